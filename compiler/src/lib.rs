@@ -1,0 +1,3 @@
+//! Compiles a YAML policy into an image.
+
+pub mod policy;

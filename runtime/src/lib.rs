@@ -1,0 +1,19 @@
+//! Judges a coding agent's tool calls against a compiled policy.
+//!
+//! Open an [`image::Image`], describe the call as [`Action`]s and its surroundings as a
+//! [`Context`], and pass all three to [`judge`].
+
+mod action;
+mod context;
+pub mod fold;
+pub mod image;
+mod judge;
+pub mod secrets;
+pub mod settings;
+mod verdict;
+pub mod wildcard;
+
+pub use action::{Action, Change, Edit, McpCall, McpNaming, Search, ShellCall, ShellState};
+pub use context::{Context, Guards};
+pub use judge::{describe_command, judge, redact_command};
+pub use verdict::{Builtin, Decision, Fault, List, Rule, RuleRef, Verdict};

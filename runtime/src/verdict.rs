@@ -1,0 +1,162 @@
+//! The outcome of a judgement and the rule behind it.
+
+use std::fmt;
+
+use crate::settings::Posture;
+
+/// Ordered by strictness. `Allow` only means that there is no objection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Decision {
+    Allow,
+    Ask,
+    Deny,
+}
+
+impl Decision {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub decision: Decision,
+    pub rule: Rule,
+    /// For the agent. It holds no secret and no control character.
+    pub reason: String,
+    /// For the user.
+    pub notice: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(decision: Decision, rule: Rule, reason: impl Into<String>) -> Self {
+        Self { decision, rule, reason: reason.into(), notice: None }
+    }
+
+    /// The denial of a call that could not be judged.
+    pub fn fault(fault: Fault, reason: impl Into<String>) -> Self {
+        Self::new(Decision::Deny, Rule::Error(fault), reason)
+    }
+}
+
+/// Displays as the rule id of answers and audit events.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Listed(RuleRef),
+    Posture(Posture),
+    Builtin(Builtin),
+    /// `files.containing`: a directory that could not be walked to its end.
+    Containing,
+    /// `commands.denyInterpreters`: code that cannot be analysed.
+    InlineCode,
+    /// A secret detector, by its id.
+    Secret(&'static str),
+    Error(Fault),
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Listed(rule) => rule.fmt(f),
+            Self::Posture(Posture::DenyListed) => f.write_str("posture.deny-listed"),
+            Self::Posture(Posture::AllowListed) => f.write_str("posture.allow-listed"),
+            Self::Builtin(builtin) => write!(f, "builtin.{}", builtin.name()),
+            Self::Containing => f.write_str("files.containing"),
+            Self::InlineCode => f.write_str("commands.denyInterpreters"),
+            Self::Secret(id) => write!(f, "secrets.{id}"),
+            Self::Error(fault) => write!(f, "error.{}", fault.name()),
+        }
+    }
+}
+
+/// A position in one of the policy's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleRef {
+    pub list: List,
+    pub index: u32,
+}
+
+impl fmt::Display for RuleRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]", self.list.name(), self.index)
+    }
+}
+
+/// Declares an enum whose variants each have a permanent name.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $type { $($variant,)* }
+
+        impl $type {
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+named! {
+    /// The rule lists of a policy.
+    List {
+        FilesAllow = "files.allow",
+        FilesAsk = "files.ask",
+        FilesDeny = "files.deny",
+        FilesExcept = "files.except",
+        FilesReadOnly = "files.readOnly",
+        CommandsAllow = "commands.allow",
+        CommandsAsk = "commands.ask",
+        CommandsDeny = "commands.deny",
+        McpAllow = "mcp.allow",
+        McpAsk = "mcp.ask",
+        McpDeny = "mcp.deny",
+        NetworkAllow = "network.allow",
+        NetworkAsk = "network.ask",
+        NetworkDeny = "network.deny",
+    }
+}
+
+named! {
+    /// Rules that hold under every policy.
+    Builtin {
+        NoCommand = "noCommand",
+        HarmlessTool = "harmlessTool",
+        Procfs = "procfs",
+        DevFd = "devfd",
+        Private = "self",
+        Guarded = "guarded",
+    }
+}
+
+named! {
+    /// Why a call could not be judged.
+    Fault {
+        NoPolicy = "noPolicy",
+        PolicySignature = "policySignature",
+        PolicyExpired = "policyExpired",
+        VersionTooOld = "versionTooOld",
+        HookSetup = "hookSetup",
+        InvalidInput = "invalidInput",
+        UnknownTool = "unknownTool",
+        InvalidAction = "invalidAction",
+        Unparseable = "unparseable",
+        TooComplex = "tooComplex",
+        UnresolvablePath = "unresolvablePath",
+        Deadline = "deadline",
+        Audit = "audit",
+        Internal = "internal",
+    }
+}
