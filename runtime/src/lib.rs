@@ -10,6 +10,7 @@ pub mod image;
 mod judge;
 pub mod secrets;
 pub mod settings;
+pub mod shell;
 mod verdict;
 pub mod wildcard;
 

@@ -1,0 +1,54 @@
+//! Parses Bash into a tree that keeps only what bears on a command's effects.
+//!
+//! The parser must split text exactly where bash does, or a command hides inside what looks like
+//! a word. Tests compare it with the real shell; `docs/architecture.md` says why it is our own.
+
+mod commands;
+mod compound;
+mod cursor;
+mod expansions;
+mod redirects;
+mod tree;
+mod words;
+
+pub use tree::*;
+
+use cursor::Parser;
+
+/// How deeply compound commands, quotes and substitutions may nest.
+pub const MAX_NESTING: u32 = 64;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SyntaxError {
+    #[error("{problem} on line {line}")]
+    Invalid { problem: &'static str, line: usize },
+    #[error("it nests more than {MAX_NESTING} levels deep")]
+    TooDeep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    /// As dash reads it: `[[`, `((`, `$'` and `&>` are not special.
+    Posix,
+}
+
+type Parsed<T> = Result<T, SyntaxError>;
+
+pub fn parse(source: &str, dialect: Dialect) -> Parsed<List> {
+    Parser::new(source, dialect).script()
+}
+
+/// Reads `source` as the shell reads a here-document: plain text with expansions.
+pub fn parse_expanding_text(source: &str) -> Parsed<Word> {
+    Parser::new(source, Dialect::Bash).expanding_text()
+}
+
+/// Whether `text` can name a variable.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit()) && text.bytes().all(is_name_byte)
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
