@@ -4,8 +4,10 @@
 //! [`Context`], and pass all three to [`judge`].
 
 mod action;
+pub mod contents;
 mod context;
 pub mod fold;
+pub mod git;
 pub mod image;
 mod judge;
 pub mod secrets;
