@@ -1,1 +1,92 @@
-fn main() {}
+//! Races whole hook processes, from spawn to exit, against an empty program and ptuf.
+
+mod race;
+mod stage;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use race::{Answer, Contestant, Figures};
+use stage::{Call, Stage};
+
+/// Races whole hook processes, interleaved, and prints medians.
+#[derive(Parser)]
+struct Options {
+    /// Run 100 rounds instead of 1,000
+    #[arg(long)]
+    quick: bool,
+    /// The peer (`cargo install ptuf`); by default the one on PATH, if any
+    #[arg(long, value_name = "FILE")]
+    ptuf: Option<PathBuf>,
+    /// Builds of cyberboar, such as the static release and that of `cargo install`
+    #[arg(required = true, value_name = "CYBERBOAR")]
+    builds: Vec<PathBuf>,
+}
+
+const CALLS: [Call; 3] = [
+    Call::Shell("git status"),
+    Call::Shell("git log --oneline | grep fix | head -n 5"),
+    Call::Read("src/main.rs"),
+];
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let rounds = if options.quick { 100 } else { 1000 };
+    let ptuf = options.ptuf.or_else(|| on_path("ptuf"));
+    if ptuf.is_none() {
+        eprintln!("ptuf is not on PATH, so there is no peer to compare with");
+    }
+    let stage = Stage::new()?;
+    let mut contestants = Vec::new();
+    let mut scaling = Vec::new();
+    for (index, build) in options.builds.iter().enumerate() {
+        println!("build {}: {}", index + 1, build.display());
+        let build = stage.install(index + 1, build)?;
+        contestants.extend(build.on_baseline()?);
+        scaling.push([build.on_rules(10)?, build.on_rules(10_000)?]);
+    }
+    for guard in contestants.iter().chain(scaling.iter().flatten()) {
+        let answer = guard.answer(&stage.payload(Call::Read(".env")))?;
+        ensure!(answer == Answer::Blocked, "{} does not block .env, so its time means nothing", guard.name);
+    }
+    let peer = ptuf.as_ref().map(|ptuf| stage.ptuf(ptuf)).transpose()?;
+    contestants.splice(0..0, peer.into_iter().chain(stage.empty_programs()?));
+
+    println!("\n{rounds} rounds; every cyberboar call is audited");
+    for call in CALLS {
+        let figures = race::run(&contestants, &stage.payload(call), rounds)?;
+        let peer = ptuf.as_ref().map(|_| figures[0].median);
+        report(call, "ptuf/this", &contestants, &figures, |_, own| peer.map(|peer| peer / own));
+    }
+    let scaling: Vec<_> = scaling.into_iter().flatten().collect();
+    for call in CALLS {
+        let figures = race::run(&scaling, &stage.payload(call), rounds)?;
+        report(call, "this/10", &scaling, &figures, |row, own| {
+            (row % 2 == 1).then(|| own / figures[row - 1].median)
+        });
+    }
+    Ok(())
+}
+
+fn report(
+    call: Call,
+    ratio_name: &str,
+    contestants: &[Contestant],
+    figures: &[Figures],
+    ratio: impl Fn(usize, f64) -> Option<f64>,
+) {
+    println!("\n{call:<48} median µs    p95 µs  faults  peak KiB  {ratio_name:>9}");
+    for (row, (contestant, figures)) in contestants.iter().zip(figures).enumerate() {
+        let Figures { median, p95, faults, peak_kib } = figures;
+        let ratio = ratio(row, *median).map(|ratio| format!("{ratio:.2}x")).unwrap_or_default();
+        println!("  {:<46} {median:>9.0} {p95:>9.0} {faults:>7} {peak_kib:>9}  {ratio:>9}", contestant.name);
+    }
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|directory| directory.join(name))
+        .find(|path| path.is_file())
+}
