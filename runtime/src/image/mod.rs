@@ -1,15 +1,50 @@
 //! The compiled policy: its format, its reader and the look-ups that the judge makes in it.
-#![allow(unused_variables)]
+
+mod cursor;
+mod envelope;
+mod files;
+pub mod format;
+mod index;
+mod mcp;
+mod storage;
+mod tree;
+
+pub use envelope::{Envelope, SectionSize, Verified};
 
 use crate::settings::Settings;
-use crate::{List, McpCall, RuleRef};
+use crate::{List, RuleRef, wildcard};
+use cursor::Cursor;
+use format::{BODY_VERSION, MANIFEST_ENCODING, Manifest};
 
-pub struct Image {}
+/// A policy that is ready to judge with. It comes from [`Verified::load`] or [`Envelope::load_unverified`].
+pub struct Image {
+    envelope: Envelope,
+    manifest: Manifest,
+}
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImageError {
+    #[error("the image cannot be read: {0}")]
+    Io(std::io::ErrorKind),
+    #[error("not a policy image")]
+    NotAnImage,
     #[error("the image is damaged")]
     Damaged,
+    #[error("the image is not signed")]
+    Unsigned,
+    #[error("the image is not signed by this key")]
+    Signature,
+    /// `expires` is in seconds since 1970.
+    #[error("the image has expired")]
+    Expired { expires: i64 },
+    #[error("the image's body has version {found}, and this release reads version {supported}")]
+    Version { found: u32, supported: u32 },
+}
+
+impl From<std::io::Error> for ImageError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.kind())
+    }
 }
 
 /// Where a file pattern starts. Patterns that match anywhere count as `Root`.
@@ -30,6 +65,31 @@ pub struct Matches {
     pub read_only: Option<u32>,
 }
 
+impl Matches {
+    fn slot(&mut self, list: List) -> &mut Option<u32> {
+        match list {
+            List::FilesAllow | List::CommandsAllow | List::McpAllow | List::NetworkAllow => &mut self.allow,
+            List::FilesAsk | List::CommandsAsk | List::McpAsk | List::NetworkAsk => &mut self.ask,
+            List::FilesDeny | List::CommandsDeny | List::McpDeny | List::NetworkDeny => &mut self.deny,
+            List::FilesExcept => &mut self.except,
+            List::FilesReadOnly => &mut self.read_only,
+        }
+    }
+
+    /// Takes `rule` if it comes before its list's best so far and `confirm` agrees.
+    fn consider(
+        &mut self,
+        rule: RuleRef,
+        confirm: impl FnOnce() -> Result<bool, ImageError>,
+    ) -> Result<(), ImageError> {
+        let best = self.slot(rule.list);
+        if best.is_none_or(|best| rule.index < best) && confirm()? {
+            *best = Some(rule.index);
+        }
+        Ok(())
+    }
+}
+
 /// A rule as its author wrote it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleText {
@@ -46,46 +106,82 @@ pub struct CommandRule {
 }
 
 impl Image {
+    fn load(envelope: Envelope) -> Result<Self, ImageError> {
+        if !envelope.has_known_body() {
+            return Err(ImageError::Version { found: envelope.body_version(), supported: BODY_VERSION });
+        }
+        let end = envelope.header.body_len.checked_sub(4).ok_or(ImageError::Damaged)?;
+        let len = u32::from_le_bytes(envelope.tree.field(end.into())?);
+        let start = end.checked_sub(len).ok_or(ImageError::Damaged)?;
+        let bytes = envelope.tree.read(start.into(), len as usize)?;
+        let (manifest, _) =
+            bincode::decode_from_slice(&bytes, MANIFEST_ENCODING).map_err(|_| ImageError::Damaged)?;
+        Ok(Self { envelope, manifest })
+    }
+
+    pub fn envelope(&self) -> &Envelope {
+        &self.envelope
+    }
+
+    /// The sections of the body, in order.
+    pub fn sections(&self) -> Vec<SectionSize> {
+        let sections = self.manifest.sections.iter();
+        let mut sizes: Vec<_> = sections
+            .map(|&(section, bytes)| SectionSize { name: section.name(), bytes: bytes.into() })
+            .collect();
+        let tables = sizes.iter().map(|size| size.bytes).sum();
+        let bytes = u64::from(self.envelope.header.body_len).saturating_sub(tables);
+        sizes.push(SectionSize { name: "manifest", bytes });
+        sizes
+    }
+
     pub fn settings(&self) -> &Settings {
-        todo!()
+        &self.manifest.settings
     }
 
     pub fn rule_count(&self, list: List) -> u32 {
-        todo!()
+        self.manifest.texts[list as usize].count
     }
 
     pub fn rule_text(&self, rule: RuleRef) -> Result<RuleText, ImageError> {
-        todo!()
-    }
-
-    /// Matches a clean path below the anchor, given without a leading `/`; the anchor itself is "".
-    /// Deny, ask and read-only rules match as written or folded, allow and except rules only as written.
-    pub fn match_file(&self, anchor: Anchor, path: &str) -> Result<Matches, ImageError> {
-        todo!()
-    }
-
-    /// Matches a relative path in an unknown directory: only rules that start with `**/`.
-    pub fn match_file_anywhere(&self, path: &str) -> Result<Matches, ImageError> {
-        todo!()
-    }
-
-    /// False only if no rule of `list` with this anchor can match anything below `directory`.
-    pub fn may_match_below(&self, list: List, anchor: Anchor, directory: &str) -> Result<bool, ImageError> {
-        todo!()
+        if rule.index >= self.rule_count(rule.list) {
+            return Err(ImageError::Damaged);
+        }
+        let tree = &self.envelope.tree;
+        let offset = tree.item(self.manifest.texts[rule.list as usize], rule.index)?;
+        let record = tree.record(u32::from_le_bytes(offset))?;
+        let mut fields = Cursor(&record);
+        let pattern = fields.text()?.to_owned();
+        let mut optional = || fields.text().map(|text| (!text.is_empty()).then(|| text.to_owned()));
+        Ok(RuleText { pattern, reason: optional()?, instead: optional()? })
     }
 
     /// The command rules whose very first word may match `program`, folded or not, in list order;
     /// all of them for `None`. The caller confirms.
     pub fn command_rules(&self, program: Option<&str>) -> Result<Vec<CommandRule>, ImageError> {
-        todo!()
-    }
-
-    pub fn match_mcp(&self, call: &McpCall<'_>) -> Result<Matches, ImageError> {
-        todo!()
+        let mut rules = Vec::new();
+        self.candidates(&self.manifest.commands, program, |entry| {
+            let words = |stage: Cursor<'_>| stage.items(|words| words.text().map(str::to_owned));
+            let stages = entry.pattern.items(|stages| words(stages.record()?))?;
+            if stages.is_empty() || stages.iter().any(Vec::is_empty) {
+                return Err(ImageError::Damaged);
+            }
+            rules.push(CommandRule { rule: entry.rule, stages });
+            Ok(())
+        })?;
+        rules.sort_unstable_by_key(|command| command.rule);
+        rules.dedup_by_key(|command| command.rule);
+        Ok(rules)
     }
 
     /// Matches a host name in lower-case ASCII, without port or final dot.
     pub fn match_host(&self, host: &str) -> Result<Matches, ImageError> {
-        todo!()
+        // Patterns hold IPv6 addresses without their brackets.
+        let host = host.trim_matches(['[', ']']);
+        let mut matches = Matches::default();
+        self.candidates(&self.manifest.hosts, Some(host), |mut entry| {
+            matches.consider(entry.rule, || Ok(wildcard::matches(entry.pattern.text()?, host)))
+        })?;
+        Ok(matches)
     }
 }

@@ -1,0 +1,74 @@
+//! Checks a policy's patterns and lays them out as the body of an image.
+
+mod automaton;
+mod files;
+mod index;
+mod words;
+mod writer;
+
+use cyberboar_runtime::image::RuleText;
+use cyberboar_runtime::image::format::{MANIFEST_ENCODING, Manifest, Section, Span};
+use cyberboar_runtime::{List, RuleRef};
+
+use crate::policy::Policy;
+use files::Files;
+use index::IndexBuilder;
+use writer::{Writer, records};
+
+/// The first rule that cannot be compiled, and why.
+pub struct BadPattern {
+    pub rule: RuleRef,
+    pub message: String,
+}
+
+pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
+    let mut writer = Writer::default();
+    let mut files = Files::default();
+    let [mut commands, mut mcp, mut hosts] = <[IndexBuilder; 3]>::default();
+    for list in List::ALL {
+        for (index, RuleText { pattern, .. }) in (0..).zip(policy.rules(list)) {
+            use List::*;
+            let rule = RuleRef { list, index };
+            match list {
+                FilesAllow | FilesAsk | FilesDeny | FilesExcept | FilesReadOnly => {
+                    files.add(&mut writer, rule, pattern).map_err(String::from)
+                }
+                CommandsAllow | CommandsAsk | CommandsDeny => {
+                    words::add_command(&mut commands, rule, pattern)
+                }
+                McpAllow | McpAsk | McpDeny => words::add_mcp(&mut mcp, rule, pattern),
+                NetworkAllow | NetworkAsk | NetworkDeny => words::add_host(&mut hosts, rule, pattern),
+            }
+            .map_err(|message| BadPattern { rule, message })?;
+        }
+    }
+
+    // Fields are written in this order.
+    let manifest = Manifest {
+        files: writer.section(Section::Files, |writer| files.write_indexes(writer)),
+        directories: writer.section(Section::Directories, |writer| files.write_directories(writer)),
+        commands: writer.section(Section::Commands, |writer| commands.write_with_all(writer)),
+        mcp: writer.section(Section::Mcp, |writer| mcp.write_with_all(writer)),
+        hosts: writer.section(Section::Network, |writer| hosts.write(writer)),
+        texts: writer
+            .section(Section::Texts, |writer| List::ALL.map(|list| write_texts(writer, policy.rules(list)))),
+        lists_below: files.lists_below,
+        sections: writer.sections.clone(),
+        settings: policy.settings.clone(),
+    };
+    let mut bytes =
+        bincode::encode_to_vec(&manifest, MANIFEST_ENCODING).expect("a vector takes any manifest");
+    bytes.resize(bytes.len().next_multiple_of(4), 0);
+    bytes.extend((bytes.len() as u32).to_le_bytes());
+    writer.block(4, &bytes);
+    Ok(writer.bytes)
+}
+
+fn write_texts(writer: &mut Writer, rules: &[RuleText]) -> Span {
+    let mut write = |rule: &RuleText| {
+        let fields = [Some(&*rule.pattern), rule.reason.as_deref(), rule.instead.as_deref()];
+        writer.record(&records(fields.map(Option::unwrap_or_default))).to_le_bytes()
+    };
+    let offsets: Vec<_> = rules.iter().map(&mut write).collect();
+    writer.array(offsets)
+}

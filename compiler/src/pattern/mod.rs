@@ -1,0 +1,4 @@
+//! The pattern languages of a policy. Each parser returns a message that says what is wrong.
+
+pub mod glob;
+pub mod word;
