@@ -4,6 +4,8 @@ mod duration;
 mod keys;
 mod rules;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod version;
 
 use cyberboar_runtime::image::RuleText;

@@ -37,6 +37,11 @@ fn rule(item: &Field<'_>, list: List) -> Result<RuleText, Error> {
     if !item.is_mapping() {
         return Ok(RuleText { pattern: pattern(item, list)?, reason: None, instead: None });
     }
+    if !item.open_mapping()?.entries().any(|(key, _)| keys::RULE.contains(&key)) {
+        return Err(item.error(
+            "found a mapping without `match`; put a pattern that starts with `{` or holds `: ` in quotes",
+        ));
+    }
     let rule = item.mapping(keys::RULE)?;
     if let (Some(instead), (_, key @ ("allow" | "except"))) = (rule.get("instead"), place(list)) {
         return Err(instead.key_error(format!("a rule in `{key}` refuses nothing, so it has no alternative")));

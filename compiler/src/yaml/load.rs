@@ -197,6 +197,7 @@ fn scalar_type(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Scal
         (Some("int"), scalar @ Scalar::Integer(_))
         | (Some("bool"), scalar @ Scalar::Boolean(_))
         | (Some("null"), scalar @ Scalar::Null) => Ok(scalar),
+        // A lone `!` too, which would silently turn `! rm` into `rm`.
         _ => Err(unsupported(tag)),
     }
 }

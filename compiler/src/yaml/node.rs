@@ -52,7 +52,8 @@ impl Scalar {
 impl Value {
     pub fn describe(&self) -> &'static str {
         match self {
-            Self::Scalar(Scalar::Null, _) => "no value",
+            Self::Scalar(Scalar::Null, text) if text.is_empty() => "no value",
+            Self::Scalar(Scalar::Null, _) => "null",
             Self::Scalar(Scalar::Boolean(_), _) => "a boolean",
             Self::Scalar(Scalar::Integer(_), _) => "an integer",
             Self::Scalar(Scalar::Float, _) => "a decimal number",

@@ -1,0 +1,5 @@
+apiVersion: cyberboar.dev/v2
+kind: Policy
+metadata:
+  name: example
+spec: {}

@@ -1,0 +1,8 @@
+apiVersion: cyberboar.dev/v1
+kind: Policy
+metadata:
+  name: example
+spec:
+  files:
+    deny:
+      - ~

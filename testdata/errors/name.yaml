@@ -1,0 +1,5 @@
+apiVersion: cyberboar.dev/v1
+kind: Policy
+metadata:
+  name: My_Policy
+spec: {}

@@ -1,0 +1,4 @@
+apiVersion: cyberboar.dev/v1
+kind: Policy
+metadata:
+  name: example
