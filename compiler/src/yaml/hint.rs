@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use cyberboar_runtime::secrets::redact;
 
-use super::{Keys, Outline};
+use super::{Keys, Outline, Position};
 
 /// The most characters of an author's word that a message repeats.
 const MAX_QUOTED: usize = 60;
@@ -39,17 +39,22 @@ pub fn unknown_value(value: &str, known: &[&str]) -> String {
     }
 }
 
-/// The parser's complaint about `line`, with the usual cause where there is one.
-pub fn syntax(complaint: &str, line: &str) -> String {
+/// The parser's complaint about `text`, with the usual cause where there is one.
+pub fn syntax(complaint: &str, text: &str, position: Position) -> String {
+    let line = position.line_in(text);
+    // A key that no plain space follows runs on, so the parser only objects a line later.
+    let previous = Position { line: position.line.saturating_sub(1), ..position }.line_in(text);
     let indentation = &line[..line.len() - line.trim_start().len()];
     let cause = if indentation.contains('\t') {
         "; indent with spaces, not tabs"
-    } else if indentation.contains(|c| c != ' ') {
-        "; the indentation holds a space that is not ASCII"
+    } else if line.starts_with("```") {
+        "; remove the Markdown fence around the YAML"
     } else if complaint.contains("anchor") || complaint.contains("alias") {
         "; put text that starts with `*` or `&` in quotes"
     } else if complaint.contains("escape") || complaint.contains("hexadecimal") {
         "; put text that holds a backslash in single quotes"
+    } else if previous.chars().chain(line.chars()).any(|c| c.is_whitespace() && !c.is_ascii()) {
+        "; this line or the one before holds a no-break or other special space"
     } else {
         ""
     };

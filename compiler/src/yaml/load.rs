@@ -86,7 +86,7 @@ impl<'a> Loader<'a> {
         if error.info().contains("recursion limit") {
             return too_deep(position);
         }
-        let message = hint::syntax(error.info(), position.line_in(self.text));
+        let message = hint::syntax(error.info(), self.text, position);
         Error::new(Code::Syntax, message).at(position)
     }
 

@@ -1,0 +1,6 @@
+apiVersion: cyberboar.dev/v1
+kind: Policy
+metadata:
+  name: example
+  description: pasted
+spec: {}
