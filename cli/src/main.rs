@@ -1,1 +1,22 @@
-fn main() {}
+//! The `cyberboar` binary.
+//!
+//! The hook starts before every tool call, so the process skips Rust's own start-up and clean-up;
+//! [`process`] does the little that is needed in their place.
+#![cfg_attr(not(test), no_main)]
+
+mod agents;
+mod audit;
+mod cases;
+mod commands;
+mod files;
+mod flags;
+mod guards;
+mod policy;
+mod probe;
+mod process;
+mod signing;
+mod state;
+mod text;
+
+/// The release, as `minimumVersion` and the audit log see it.
+const VERSION: &str = concat!("v", env!("CARGO_PKG_VERSION"));

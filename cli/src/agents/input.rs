@@ -1,0 +1,147 @@
+//! A hook's JSON input. Whatever two readers could understand differently is refused.
+
+use std::fmt;
+
+use cyberboar_runtime::{Fault, Verdict};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::map::Entry;
+use serde_json::{Map, Value};
+
+/// Reads exactly one JSON value in which no object repeats a key.
+pub fn parse(bytes: &[u8]) -> Result<Value, Verdict> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    match serde_json::from_slice(bytes) {
+        Ok(Unambiguous(value)) => Ok(value),
+        Err(error) => {
+            Err(Verdict::fault(Fault::InvalidInput, format!("the hook input is not valid JSON: {error}")))
+        }
+    }
+}
+
+/// A JSON object. A field of the wrong type is an error, never an absent field; `null` is absent.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    map: &'a Map<String, Value>,
+    fault: Fault,
+}
+
+impl<'a> Fields<'a> {
+    pub fn root(value: &'a Value) -> Result<Self, Verdict> {
+        let fault = Fault::InvalidInput;
+        let map =
+            value.as_object().ok_or_else(|| Verdict::fault(fault, "the hook input is not a JSON object"))?;
+        Ok(Self { map, fault })
+    }
+
+    pub fn value(self, key: &str) -> Option<&'a Value> {
+        self.map.get(key).filter(|value| !value.is_null())
+    }
+
+    fn typed<T>(
+        self,
+        key: &str,
+        kind: &str,
+        read: impl Fn(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>, Verdict> {
+        let wrong = || Verdict::fault(self.fault, format!("{key} in the hook input is not {kind}"));
+        self.value(key).map(|value| read(value).ok_or_else(wrong)).transpose()
+    }
+
+    pub fn missing(self, key: &str) -> Verdict {
+        Verdict::fault(self.fault, format!("the hook input has no {key}"))
+    }
+
+    pub fn optional_text(self, key: &str) -> Result<Option<&'a str>, Verdict> {
+        self.typed(key, "text", Value::as_str)
+    }
+
+    pub fn text(self, key: &str) -> Result<&'a str, Verdict> {
+        self.optional_text(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    pub fn switch(self, key: &str) -> Result<bool, Verdict> {
+        Ok(self.typed(key, "true or false", Value::as_bool)?.unwrap_or(false))
+    }
+
+    pub fn texts(self, key: &str) -> Result<Vec<&'a str>, Verdict> {
+        let read = |value: &'a Value| value.as_array()?.iter().map(Value::as_str).collect();
+        Ok(self.typed(key, "a list of texts", read)?.unwrap_or_default())
+    }
+
+    pub fn optional_object(self, key: &str) -> Result<Option<Self>, Verdict> {
+        self.typed(key, "an object", Self::arguments)
+    }
+
+    pub fn object(self, key: &str) -> Result<Self, Verdict> {
+        self.optional_object(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    pub fn objects(self, key: &str) -> Result<Vec<Self>, Verdict> {
+        let read = |value: &'a Value| value.as_array()?.iter().map(Self::arguments).collect();
+        self.typed(key, "a list of objects", read)?.ok_or_else(|| self.missing(key))
+    }
+
+    /// Objects below the root describe the action.
+    fn arguments(value: &'a Value) -> Option<Self> {
+        value.as_object().map(|map| Self { map, fault: Fault::InvalidAction })
+    }
+}
+
+struct Unambiguous(Value);
+
+impl<'de> Deserialize<'de> for Unambiguous {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Builder).map(Self)
+    }
+}
+
+struct Builder;
+
+impl<'de> Visitor<'de> for Builder {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        let mut list = Vec::new();
+        while let Some(Unambiguous(item)) = items.next_element()? {
+            list.push(item);
+        }
+        Ok(list.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let mut map = Map::new();
+        while let Some(key) = entries.next_key::<String>()? {
+            let Entry::Vacant(slot) = map.entry(key) else { return Err(Error::custom("a key is repeated")) };
+            slot.insert(entries.next_value::<Unambiguous>()?.0);
+        }
+        Ok(map.into())
+    }
+}

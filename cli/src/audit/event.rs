@@ -1,0 +1,204 @@
+//! An audit event. Its field names and their order are permanent.
+
+use std::borrow::Cow;
+use std::io;
+use std::time::Duration;
+
+use cyberboar_runtime::secrets::redact;
+use cyberboar_runtime::{Action, Verdict, redact_command};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::agents::Call;
+use crate::policy::Identity;
+use crate::text::{hex, truncate};
+
+const MAX_ACTION_TEXT: usize = 4096;
+const TARGET_LINE: usize = 64_512;
+const MAX_TEXT_WHEN_OVER: usize = 256;
+const MAX_LINE: usize = 65_536;
+
+type Text<'a> = Cow<'a, str>;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Event<'a> {
+    time: String,
+    id: String,
+    agent: &'static str,
+    version: &'static str,
+    #[serde(flatten)]
+    details: Details<'a>,
+    decision: &'static str,
+    rule: String,
+    reason: Text<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy_sha256: Option<String>,
+    duration_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actions_omitted: Option<usize>,
+}
+
+/// What is known of the call, redacted. It is empty if the input was never understood.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Details<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    session: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    tool_use_id: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    agent_id: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    agent_type: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    permission_mode: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    cwd: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    project: Text<'a>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    tool: Text<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<Logged<'a>>,
+    #[serde(skip)]
+    policy: Option<&'a Identity>,
+}
+
+/// An action without file contents or MCP arguments.
+#[derive(Serialize)]
+#[serde(tag = "tool", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Logged<'a> {
+    Shell {
+        command: Text<'a>,
+    },
+    Read {
+        path: Text<'a>,
+    },
+    Write {
+        path: Text<'a>,
+    },
+    List {
+        path: Text<'a>,
+    },
+    Fetch {
+        url: Text<'a>,
+    },
+    Mcp {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mcp_server: Option<Text<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mcp_tool: Option<Text<'a>>,
+    },
+}
+
+impl<'a> Event<'a> {
+    pub fn new(
+        agent: &'static str,
+        start: Timestamp,
+        taken: Duration,
+        verdict: &'a Verdict,
+        details: Details<'a>,
+    ) -> io::Result<Self> {
+        let mut random = [0; 10];
+        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+        let id =
+            uuid::Builder::from_unix_timestamp_millis(start.as_millisecond() as u64, &random).into_uuid();
+        Ok(Self {
+            time: start.to_string(),
+            id: id.to_string(),
+            agent,
+            version: crate::VERSION,
+            decision: verdict.decision.as_str(),
+            rule: verdict.rule.to_string(),
+            reason: redact(&verdict.reason),
+            policy_name: details.policy.and_then(|policy| policy.name.as_deref()),
+            policy_sha256: details.policy.and_then(|policy| policy.sha256).map(|digest| hex(&digest)),
+            duration_ms: taken.as_micros() as f64 / 1000.0,
+            actions_omitted: None,
+            details,
+        })
+    }
+
+    /// The event with its newline, cut down to the size that readers accept.
+    pub fn into_line(mut self) -> io::Result<Vec<u8>> {
+        let mut line = self.encode()?;
+        while line.len() > TARGET_LINE && !self.details.actions.is_empty() {
+            let kept = self.details.actions.len() / 2;
+            *self.actions_omitted.get_or_insert(0) += self.details.actions.drain(kept..).len();
+            line = self.encode()?;
+        }
+        if line.len() > TARGET_LINE {
+            let Details {
+                session,
+                tool_use_id,
+                agent_id,
+                agent_type,
+                permission_mode,
+                cwd,
+                project,
+                tool,
+                ..
+            } = &mut self.details;
+            let reason = &mut self.reason;
+            for text in
+                [session, tool_use_id, agent_id, agent_type, permission_mode, cwd, project, tool, reason]
+            {
+                *text = truncate(std::mem::take(text), MAX_TEXT_WHEN_OVER);
+            }
+            line = self.encode()?;
+        }
+        line.push(b'\n');
+        if line.len() > MAX_LINE {
+            return Err(io::Error::other("the event is too long"));
+        }
+        Ok(line)
+    }
+
+    fn encode(&self) -> io::Result<Vec<u8>> {
+        let mut line = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut line, self)?;
+        Ok(line)
+    }
+}
+
+impl<'a> Details<'a> {
+    pub fn new(call: &'a Call<'_>, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
+        let optional = |text: Option<&'a str>| text.map(redact).unwrap_or_default();
+        Self {
+            session: optional(call.origin.session),
+            tool_use_id: optional(call.origin.tool_use_id),
+            agent_id: optional(call.origin.agent_id),
+            agent_type: optional(call.origin.agent_type),
+            permission_mode: optional(call.origin.permission_mode),
+            cwd: redact(call.cwd),
+            project: optional(call.workspaces.first().and_then(|project| project.to_str())),
+            tool: redact(call.tool),
+            actions: actions.iter().map(Logged::from).collect(),
+            policy: Some(policy),
+        }
+    }
+}
+
+impl<'a> From<&'a Action<'_>> for Logged<'a> {
+    fn from(action: &'a Action<'_>) -> Self {
+        // Redacting comes first, so that a cut cannot expose part of a secret.
+        let short = |text: &'a str| truncate(redact(text), MAX_ACTION_TEXT);
+        match action {
+            Action::Shell(call) => {
+                Self::Shell { command: truncate(redact_command(&call.command), MAX_ACTION_TEXT) }
+            }
+            Action::Read(path) => Self::Read { path: short(path) },
+            Action::Search(search) => Self::Read { path: short(&search.path) },
+            Action::List(path) => Self::List { path: short(path) },
+            Action::Write { path, .. } | Action::Delete(path) => Self::Write { path: short(path) },
+            Action::Fetch(url) => Self::Fetch { url: short(url) },
+            Action::Mcp(call) => Self::Mcp {
+                mcp_server: call.server.as_deref().map(redact),
+                mcp_tool: call.tool.as_deref().map(redact),
+            },
+        }
+    }
+}

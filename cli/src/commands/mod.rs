@@ -1,0 +1,122 @@
+//! One file for each command, and the table that finds them.
+
+mod check;
+mod explain;
+mod help;
+mod hook;
+mod inspect;
+mod keygen;
+mod sign;
+mod test;
+mod verify;
+mod version;
+
+use std::ffi::OsStr;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use crate::flags::{self, Args, Syntax, Usage};
+use crate::process::{Stream, signals};
+use crate::text::printable_lines;
+
+/// In the order of `cyberboar help`.
+const ALL: &[&Command] = &[
+    &hook::COMMAND,
+    &check::COMMAND,
+    &test::COMMAND,
+    &explain::COMMAND,
+    &keygen::COMMAND,
+    &sign::COMMAND,
+    &verify::COMMAND,
+    &inspect::COMMAND,
+    &version::COMMAND,
+    &help::COMMAND,
+];
+
+struct Command {
+    name: &'static str,
+    summary: &'static str,
+    syntax: Syntax,
+    run: Run,
+}
+
+enum Run {
+    /// An error is printed, and gives status 2 if it is a [`Usage`] and otherwise 1.
+    Parsed(fn(&Args<'_>) -> Result<Status>),
+    /// For a command that an agent calls, which answers even a bad command line in the agent's terms.
+    Raw(fn(&[&OsStr]) -> !),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Failure = 1,
+    Usage = 2,
+}
+
+/// Runs the command line that follows the program's name, and gives the exit status.
+pub fn run(words: &[&OsStr]) -> u8 {
+    let Some((name, rest)) = words.split_first() else {
+        warn(help::overview());
+        return Status::Usage as u8;
+    };
+    let name = match &*name.to_string_lossy() {
+        "-h" | "--h" | "-help" | "--help" => "help".into(),
+        "-version" | "--version" => "version".into(),
+        _ => name.to_string_lossy(),
+    };
+    let Some(command) = named(&name) else {
+        warn(format_args!("cyberboar: unknown command {name:?}\n\n{}", help::overview()));
+        return Status::Usage as u8;
+    };
+    match command.run {
+        Run::Raw(run) => run(rest),
+        Run::Parsed(run) => {
+            signals::ignore_broken_pipes();
+            let outcome = command.syntax.parse(rest).map_err(Into::into).and_then(|args| run(&args));
+            outcome.unwrap_or_else(|error| command.report(&error)) as u8
+        }
+    }
+}
+
+fn named(name: &str) -> Option<&'static Command> {
+    ALL.iter().copied().find(|command| command.name == name)
+}
+
+impl Command {
+    fn help(&self) -> String {
+        flags::help::command(self.name, self.summary, &self.syntax)
+    }
+
+    fn report(&self, error: &anyhow::Error) -> Status {
+        let name = self.name;
+        match error.downcast_ref() {
+            Some(Usage::Help) => {
+                warn(self.help());
+                Status::Success
+            }
+            Some(Usage::Wrong(problem)) => {
+                warn(format_args!("{name}: {problem}\nRun \"cyberboar {name} --help\" for its flags."));
+                Status::Usage
+            }
+            None => {
+                // A reader that has seen enough, as `head` does, needs no complaint.
+                if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
+                    warn(format_args!("{name}: {error:#}"));
+                }
+                Status::Failure
+            }
+        }
+    }
+}
+
+/// Prints lines for people, with control characters escaped.
+fn say(text: impl Display) -> io::Result<()> {
+    Stream::Output.file().write_all((printable_lines(text) + "\n").as_bytes())
+}
+
+fn warn(text: impl Display) {
+    _ = Stream::Error.file().write_all((printable_lines(text) + "\n").as_bytes());
+}

@@ -1,0 +1,91 @@
+//! Reading small files without waiting on odd ones, and writing files whole or not at all.
+
+use std::ffi::OsString;
+use std::fs::{DirBuilder, File, Metadata, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+pub const PUBLIC: u32 = 0o644;
+pub const PRIVATE: u32 = 0o600;
+
+/// An open regular file.
+pub struct Regular {
+    pub file: File,
+    pub metadata: Metadata,
+}
+
+impl Regular {
+    /// Follows links. A pipe or device is refused rather than waited for.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let file = File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        Ok(Self { file, metadata })
+    }
+
+    pub fn read(&self, limit: usize) -> io::Result<Vec<u8>> {
+        read_limited(&self.file, limit, self.metadata.len().min(limit as u64) as usize)
+    }
+}
+
+pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    Regular::open(path)?.read(limit)
+}
+
+/// Reads to the end, which is `expected` to come after about that many bytes.
+pub fn read_limited(source: &File, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected + 1);
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than {limit} bytes")));
+    }
+    Ok(bytes)
+}
+
+/// `path` with `suffix` added to its name.
+pub fn sibling(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = OsString::with_capacity(path.as_os_str().len() + suffix.len());
+    name.push(path);
+    name.push(suffix);
+    name.into()
+}
+
+pub fn create_private_directory(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// A complete file that waits beside its destination, and vanishes unless it is put there.
+pub struct Staged<'a> {
+    temporary: NamedTempFile,
+    path: &'a Path,
+}
+
+impl<'a> Staged<'a> {
+    pub fn new(path: &'a Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
+        let staged = Self::unsynced(path, bytes, mode)?;
+        staged.temporary.as_file().sync_all()?;
+        Ok(staged)
+    }
+
+    /// For a file that can be made again if a crash damages it.
+    pub fn unsynced(path: &'a Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
+        let mut temporary = NamedTempFile::with_prefix_in(".cyberboar-", path.parent().unwrap_or(path))?;
+        temporary.write_all(bytes)?;
+        temporary.as_file().set_permissions(Permissions::from_mode(mode))?;
+        Ok(Self { temporary, path })
+    }
+
+    pub fn replace(self) -> io::Result<()> {
+        self.temporary.persist(self.path).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// Fails if anything has the name already, even a dangling link.
+    pub fn create(self) -> io::Result<()> {
+        self.temporary.persist_noclobber(self.path).map(drop).map_err(|failure| failure.error)
+    }
+}

@@ -1,0 +1,103 @@
+//! Which image may serve for which `--policy`.
+
+use std::path::Path;
+
+use cyberboar_compiler::compile;
+use cyberboar_runtime::image::{Envelope, Image};
+use ed25519_dalek::VerifyingKey;
+use jiff::Timestamp;
+
+use super::{Cache, IMAGE, LoadError, Loaded, PolicyFile, Source};
+use crate::files::{self, Regular};
+use crate::signing::{Expiry, PolicySignature};
+
+pub enum Trust<'a> {
+    /// Only what this key signed, until it expires.
+    Key(&'a VerifyingKey),
+    Unsigned(Option<Cache>),
+}
+
+/// What became known of a policy, whether or not it then loaded.
+#[derive(Default)]
+pub struct Identity {
+    pub name: Option<String>,
+    pub sha256: Option<[u8; 32]>,
+}
+
+pub fn load<'a>(path: &'a Path, trust: Trust<'_>, identity: &mut Identity) -> Result<Loaded<'a>, LoadError> {
+    let loaded = match PolicyFile::open(path)? {
+        PolicyFile::Image(envelope) => {
+            *identity =
+                Identity { name: Some(envelope.name().into()), sha256: Some(*envelope.source_sha256()) };
+            image(path, envelope, trust)?
+        }
+        PolicyFile::Yaml(source) => {
+            identity.sha256 = Some(source.sha256);
+            match trust {
+                Trust::Key(key) => signed_yaml(path, source, key, identity)?,
+                Trust::Unsigned(cache) => unsigned_yaml(path, source, cache)?,
+            }
+        }
+    };
+    identity.name.get_or_insert_with(|| loaded.image.envelope().name().into());
+    Ok(loaded)
+}
+
+fn image<'a>(path: &'a Path, envelope: Envelope, trust: Trust<'_>) -> Result<Loaded<'a>, LoadError> {
+    // Another release wrote the body, so the embedded source has to do.
+    let recompile = |envelope: &Envelope| Ok::<_, LoadError>(compile(&envelope.source()?)?.load());
+    let (expiry, image) = match trust {
+        Trust::Key(key) => {
+            let verified = envelope.verify(key, Timestamp::now().as_second())?;
+            (
+                Expiry::of(&verified),
+                if verified.has_known_body() { verified.load()? } else { recompile(&verified)? },
+            )
+        }
+        Trust::Unsigned(_) if envelope.has_known_body() => (Expiry::Never, envelope.load_unverified()?),
+        Trust::Unsigned(_) => (Expiry::Never, recompile(&envelope)?),
+    };
+    Ok(Loaded { path, image, expiry, original: None })
+}
+
+fn signed_yaml<'a>(
+    path: &'a Path,
+    source: Source,
+    key: &VerifyingKey,
+    identity: &mut Identity,
+) -> Result<Loaded<'a>, LoadError> {
+    let signature_file = PolicySignature::read_beside(path);
+    if let Ok(signature_file) = &signature_file
+        && let Some(image) = sibling_image(path, &source, signature_file, key)
+    {
+        return Ok(Loaded {
+            path,
+            expiry: Expiry::of(image.envelope()),
+            image,
+            original: Some((source, None)),
+        });
+    }
+    // The signature covers the policy's name, which only parsing reveals.
+    let compiled = source.compile()?;
+    identity.name = Some(compiled.name().into());
+    let terms = PolicySignature::parse(&signature_file?)?.verify(key, compiled.name(), &source.sha256)?;
+    LoadError::unless_expired(terms.expiry)?;
+    Ok(Loaded { path, image: compiled.load(), expiry: terms.expiry, original: None })
+}
+
+fn sibling_image(policy: &Path, source: &Source, signature_file: &[u8], key: &VerifyingKey) -> Option<Image> {
+    let envelope = Envelope::from_file(&Regular::open(&files::sibling(policy, IMAGE)).ok()?.file).ok()?;
+    let fits =
+        *envelope.source_sha256() == source.sha256 && envelope.signature_file() == Some(signature_file);
+    fits.then(|| envelope.verify(key, Timestamp::now().as_second()).ok()?.load().ok())?
+}
+
+fn unsigned_yaml(path: &Path, source: Source, cache: Option<Cache>) -> Result<Loaded<'_>, LoadError> {
+    let entry = cache.and_then(|cache| cache.entry(path, &source));
+    if let Some(image) = entry.as_ref().and_then(|entry| entry.load()) {
+        return Ok(Loaded { path, image, expiry: Expiry::Never, original: Some((source, entry)) });
+    }
+    let compiled = source.compile()?;
+    entry.inspect(|entry| entry.store(&compiled));
+    Ok(Loaded { path, image: compiled.load(), expiry: Expiry::Never, original: None })
+}

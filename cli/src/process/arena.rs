@@ -1,0 +1,156 @@
+//! An allocator that serves a short run without a system call, and a long one through the system's.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::UnsafeCell;
+use std::ptr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// Several times what an ordinary hook call needs. Pages that are never touched cost nothing.
+const ORDINARY: usize = 1 << 20;
+const RESERVE: usize = 256 << 10;
+
+/// Hands out consecutive pieces of a static block. Only the latest piece can be reused.
+pub struct Arena {
+    used: AtomicUsize,
+    reserve_open: AtomicBool,
+    block: UnsafeCell<[u8; ORDINARY + RESERVE]>,
+}
+
+// SAFETY: each piece of the block has one owner, who claimed it by an atomic update of `used`.
+unsafe impl Sync for Arena {}
+
+impl Arena {
+    pub const fn new() -> Self {
+        Self {
+            used: AtomicUsize::new(0),
+            reserve_open: AtomicBool::new(false),
+            block: UnsafeCell::new([0; ORDINARY + RESERVE]),
+        }
+    }
+
+    /// Lets a signal handler allocate. The arena takes no lock, whereas the system's allocator may
+    /// be exhausted, or be the very code that the signal interrupted.
+    pub fn open_reserve(&self) {
+        self.reserve_open.store(true, Relaxed);
+    }
+
+    fn start(&self) -> *mut u8 {
+        self.block.get().cast()
+    }
+
+    fn limit(&self) -> usize {
+        if self.reserve_open.load(Relaxed) { ORDINARY + RESERVE } else { ORDINARY }
+    }
+
+    fn offset_of(&self, piece: *mut u8) -> Option<usize> {
+        piece.addr().checked_sub(self.start().addr()).filter(|&offset| offset < ORDINARY + RESERVE)
+    }
+
+    fn claim(&self, layout: Layout) -> Option<*mut u8> {
+        let base = self.start().addr();
+        let mut offset = 0;
+        let advance = |used: usize| {
+            offset = ((base + used + layout.align() - 1) & !(layout.align() - 1)) - base;
+            offset.checked_add(layout.size()).filter(|&end| end <= self.limit())
+        };
+        self.used.fetch_update(AcqRel, Acquire, advance).ok()?;
+        Some(self.start().wrapping_add(offset))
+    }
+
+    /// Succeeds only for the latest piece.
+    fn move_end(&self, from: usize, to: usize) -> bool {
+        to <= self.limit() && self.used.compare_exchange(from, to, AcqRel, Relaxed).is_ok()
+    }
+}
+
+// SAFETY: pieces are aligned, inside the block and disjoint. Any other pointer came from `System`
+// and goes back to it with its layout.
+unsafe impl GlobalAlloc for Arena {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise about `layout` is passed on.
+        self.claim(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as in `alloc`; a claimed piece has room for `layout.size()` bytes.
+        unsafe {
+            let Some(piece) = self.claim(layout) else { return System.alloc_zeroed(layout) };
+            piece.write_bytes(0, layout.size());
+            piece
+        }
+    }
+
+    unsafe fn dealloc(&self, piece: *mut u8, layout: Layout) {
+        match self.offset_of(piece) {
+            Some(offset) => _ = self.move_end(offset + layout.size(), offset),
+            // SAFETY: the piece came from `System` with this layout.
+            None => unsafe { System.dealloc(piece, layout) },
+        }
+    }
+
+    unsafe fn realloc(&self, piece: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        let Some(offset) = self.offset_of(piece) else {
+            // SAFETY: the piece came from `System` with this layout.
+            return unsafe { System.realloc(piece, layout, size) };
+        };
+        if self.move_end(offset + layout.size(), offset + size) || size <= layout.size() {
+            return piece;
+        }
+        // SAFETY: the caller promises a valid size, and the new piece is larger than the old and apart from it.
+        unsafe {
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+            if !moved.is_null() {
+                ptr::copy_nonoverlapping(piece, moved, layout.size());
+            }
+            moved
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_keep_their_bytes_across_the_end_of_the_block() {
+        static ARENA: Arena = Arena::new();
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
+        let (mut inside, mut outside) = (0, 0);
+        for _ in 0..6000 {
+            let size = random.usize(1..3000);
+            // SAFETY: every piece is used within its layout and released at most once.
+            unsafe {
+                let (piece, layout) = if live.is_empty() || random.bool() {
+                    let layout = Layout::from_size_align(size, 1 << random.u8(0..9)).unwrap();
+                    let piece = ARENA.alloc_zeroed(layout);
+                    assert!(std::slice::from_raw_parts(piece, size).iter().all(|&byte| byte == 0));
+                    (piece, layout)
+                } else {
+                    let index = if random.bool() { live.len() - 1 } else { random.usize(..live.len()) };
+                    let (piece, layout, fill) = live.remove(index);
+                    if random.bool() {
+                        ARENA.dealloc(piece, layout);
+                        continue;
+                    }
+                    let piece = ARENA.realloc(piece, layout, size);
+                    let kept = std::slice::from_raw_parts(piece, size.min(layout.size()));
+                    assert!(kept.iter().all(|&byte| byte == fill));
+                    (piece, Layout::from_size_align(size, layout.align()).unwrap())
+                };
+                assert_eq!(piece.addr() % layout.align(), 0);
+                *(if ARENA.offset_of(piece).is_some() { &mut inside } else { &mut outside }) += 1;
+                let fill = random.u8(1..);
+                piece.write_bytes(fill, size);
+                live.push((piece, layout, fill));
+            }
+        }
+        for (piece, layout, fill) in live {
+            // SAFETY: the piece is still allocated and was filled.
+            let bytes = unsafe { std::slice::from_raw_parts(piece, layout.size()) };
+            assert!(bytes.iter().all(|&byte| byte == fill));
+        }
+        assert!(inside > 100 && outside > 100);
+    }
+}
