@@ -32,7 +32,9 @@ fn main() {
     for (name, source) in sources {
         let path = home.path().join(name);
         std::fs::write(&path, policies::signed_image(&source)).unwrap();
-        criterion.bench_function(&format!("compile/{name}"), |b| b.iter(|| compile(&source).unwrap().unsigned_image()));
+        criterion.bench_function(&format!("compile/{name}"), |b| {
+            b.iter(|| compile(&source).unwrap().unsigned_image())
+        });
         loading(&mut criterion, name, &path);
         let image = open(&path).load_unverified().unwrap();
         look_ups(&mut criterion, name, &image);
@@ -48,7 +50,9 @@ fn open(path: &Path) -> Envelope {
 fn loading(criterion: &mut Criterion, name: &str, path: &Path) {
     let key = policies::key().verifying_key();
     let mut group = criterion.benchmark_group("load");
-    group.bench_function(BenchmarkId::new("unsigned", name), |b| b.iter(|| open(path).load_unverified().unwrap()));
+    group.bench_function(BenchmarkId::new("unsigned", name), |b| {
+        b.iter(|| open(path).load_unverified().unwrap())
+    });
     group.bench_function(BenchmarkId::new("signed", name), |b| {
         b.iter(|| open(path).verify(&key, 0).unwrap().load().unwrap())
     });
@@ -66,7 +70,10 @@ fn first_use(path: &Path) -> Duration {
     let start = Instant::now();
     let image = open(path).load_unverified().unwrap();
     for (path, program) in PATHS.into_iter().zip(["git", "grep", "head"]) {
-        black_box((image.match_file(Anchor::Root, path).unwrap(), image.command_rules(Some(program)).unwrap()));
+        black_box((
+            image.match_file(Anchor::Root, path).unwrap(),
+            image.command_rules(Some(program)).unwrap(),
+        ));
     }
     drop(image);
     start.elapsed()
@@ -79,12 +86,16 @@ fn look_ups(criterion: &mut Criterion, name: &str, image: &Image) {
         ("denied file", Anchor::Root, PATHS[2]),
         ("unused anchor", Anchor::Workspace, PATHS[0]),
     ] {
-        group.bench_function(BenchmarkId::new(case, name), |b| b.iter(|| image.match_file(anchor, black_box(path))));
+        group.bench_function(BenchmarkId::new(case, name), |b| {
+            b.iter(|| image.match_file(anchor, black_box(path)))
+        });
     }
     group.bench_function(BenchmarkId::new("directory", name), |b| {
         b.iter(|| image.may_match_below(List::FilesDeny, Anchor::Root, black_box("home/dev/shop/src")))
     });
-    group.bench_function(BenchmarkId::new("program", name), |b| b.iter(|| image.command_rules(black_box(Some("git")))));
+    group.bench_function(BenchmarkId::new("program", name), |b| {
+        b.iter(|| image.command_rules(black_box(Some("git"))))
+    });
 }
 
 /// These include the file-system calls that resolve paths.
@@ -106,6 +117,8 @@ fn judging(criterion: &mut Criterion, name: &str, image: &Image, home: &Path) {
         ("read", Action::Read("README.md".into())),
     ] {
         let actions = [action];
-        group.bench_function(BenchmarkId::new(case, name), |b| b.iter(|| judge(image, black_box(&actions), &context)));
+        group.bench_function(BenchmarkId::new(case, name), |b| {
+            b.iter(|| judge(image, black_box(&actions), &context))
+        });
     }
 }

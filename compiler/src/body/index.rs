@@ -16,18 +16,19 @@ pub fn write_table(writer: &mut Writer, mut entries: Vec<(Key, &[u8])>) -> Table
     let mut filter = vec![0_u64; groups.len() / KEYS_PER_FILTER_WORD + 1];
     let mut slots = vec![0_u64; groups.len() * 3 / 2 + 1];
     let (words, all_slots) = (filter.len() as u32, Span { offset: 0, count: slots.len() as u32 });
+    for key in groups.iter().map(|group| group[0].0) {
+        filter[key.place(words) as usize] |= key.filter_bits();
+    }
+    // Every look-up reads the filter, so it comes first, close to the manifest.
+    let filter = writer.array(filter.into_iter().map(u64::to_le_bytes));
     for group in groups {
         let key = group[0].0;
         let record = writer.record(&group.iter().map(|(_, entry)| *entry).collect::<Vec<_>>().concat());
-        filter[key.place(words) as usize] |= key.filter_bits();
         let free =
             key.probes(all_slots).find(|&slot| slots[slot as usize] == 0).expect("slots outnumber keys");
         slots[free as usize] = u64::from(record) << 32 | u64::from(key.fingerprint());
     }
-    Table {
-        slots: writer.array(slots.into_iter().map(u64::to_le_bytes)),
-        filter: writer.array(filter.into_iter().map(u64::to_le_bytes)),
-    }
+    Table { filter, slots: writer.array(slots.into_iter().map(u64::to_le_bytes)) }
 }
 
 /// The runs of literal text that every match of a pattern contains.

@@ -23,6 +23,11 @@ pub struct BadPattern {
 
 pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
     let mut writer = Writer::default();
+    // The manifest is known last but stands first, on the pages that opening an image touches anyway.
+    // Encoding takes at most five bytes for every four.
+    let room = encode(&policy.settings).len() + size_of::<Manifest>() * 5 / 4;
+    writer.section(Section::Manifest, |writer| writer.bytes.resize(room, 0));
+
     let mut files = Files::default();
     let [mut commands, mut mcp, mut hosts] = <[IndexBuilder; 3]>::default();
     for list in List::ALL {
@@ -56,12 +61,13 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
         sections: writer.sections.clone(),
         settings: policy.settings.clone(),
     };
-    let mut bytes =
-        bincode::encode_to_vec(&manifest, MANIFEST_ENCODING).expect("a vector takes any manifest");
-    bytes.resize(bytes.len().next_multiple_of(4), 0);
-    bytes.extend((bytes.len() as u32).to_le_bytes());
-    writer.block(4, &bytes);
+    let record = records([encode(&manifest)]);
+    writer.bytes[..room][..record.len()].copy_from_slice(&record);
     Ok(writer.bytes)
+}
+
+fn encode(value: &impl bincode::Encode) -> Vec<u8> {
+    bincode::encode_to_vec(value, MANIFEST_ENCODING).expect("a vector takes any value")
 }
 
 fn write_texts(writer: &mut Writer, rules: &[RuleText]) -> Span {

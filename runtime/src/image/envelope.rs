@@ -29,10 +29,11 @@ pub struct SectionSize {
 }
 
 impl Envelope {
-    /// Reads only the header; the rest is read and checked as it is used.
+    /// Checks only the header; the rest is checked as it is used. A large file is mapped, so a look-up
+    /// raises `SIGBUS` if someone has truncated it since.
     /// A file that is no image gives [`ImageError::NotAnImage`], and its position is unchanged.
     pub fn from_file(file: &File) -> Result<Self, ImageError> {
-        Self::open(Storage::map(file)?)
+        Self::open(Storage::of_file(file)?)
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ImageError> {

@@ -110,10 +110,7 @@ impl Image {
         if !envelope.has_known_body() {
             return Err(ImageError::Version { found: envelope.body_version(), supported: BODY_VERSION });
         }
-        let end = envelope.header.body_len.checked_sub(4).ok_or(ImageError::Damaged)?;
-        let len = u32::from_le_bytes(envelope.tree.field(end.into())?);
-        let start = end.checked_sub(len).ok_or(ImageError::Damaged)?;
-        let bytes = envelope.tree.read(start.into(), len as usize)?;
+        let bytes = envelope.tree.record(0)?;
         let (manifest, _) =
             bincode::decode_from_slice(&bytes, MANIFEST_ENCODING).map_err(|_| ImageError::Damaged)?;
         Ok(Self { envelope, manifest })
@@ -126,13 +123,7 @@ impl Image {
     /// The sections of the body, in order.
     pub fn sections(&self) -> Vec<SectionSize> {
         let sections = self.manifest.sections.iter();
-        let mut sizes: Vec<_> = sections
-            .map(|&(section, bytes)| SectionSize { name: section.name(), bytes: bytes.into() })
-            .collect();
-        let tables = sizes.iter().map(|size| size.bytes).sum();
-        let bytes = u64::from(self.envelope.header.body_len).saturating_sub(tables);
-        sizes.push(SectionSize { name: "manifest", bytes });
-        sizes
+        sections.map(|&(section, bytes)| SectionSize { name: section.name(), bytes: bytes.into() }).collect()
     }
 
     pub fn settings(&self) -> &Settings {

@@ -15,7 +15,7 @@ pub const BODY_VERSION: u32 = 1;
 pub const MANIFEST_ENCODING: Configuration<LittleEndian, Varint, Limit<{ 8 << 20 }>> =
     config::standard().with_limit();
 
-/// The only part of the body that is decoded on loading. It ends the body, followed by its `u32` length.
+/// The only part of the body that is decoded on loading. It is the record at offset 0.
 #[derive(Clone, Debug, Encode, Decode)]
 pub struct Manifest {
     pub settings: Settings,
@@ -35,6 +35,7 @@ pub struct Manifest {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum Section {
+    Manifest,
     Files,
     Directories,
     Commands,
@@ -46,6 +47,7 @@ pub enum Section {
 impl Section {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Manifest => "manifest",
             Self::Files => "files",
             Self::Directories => "directories",
             Self::Commands => "commands",
