@@ -1,1 +1,12 @@
-fn main() {}
+//! Compiles the data in `data/` into tables, so that nothing is built at run time.
+
+use std::env;
+use std::path::PathBuf;
+
+#[path = "build/secrets.rs"]
+mod secrets;
+
+fn main() {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    secrets::generate(&out);
+}
