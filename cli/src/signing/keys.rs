@@ -26,12 +26,13 @@ pub fn read_private(path: &Path) -> Result<SigningKey> {
 fn read<Key>(path: &Path, label: &str, decode: impl Fn(&str) -> Option<Key>) -> Result<Key> {
     let text =
         String::from_utf8(files::read(path, MAX_FILE)?).map_err(|_| anyhow!("not a PEM file in UTF-8"))?;
-    let pem = text.trim_start_matches('\u{feff}').trim();
-    if let Some(key) = decode(pem) {
+    // OpenSSL also passes over a byte-order mark and spaces that an editor left.
+    let lines: Vec<_> = text.trim_start_matches('\u{feff}').trim().lines().map(str::trim).collect();
+    if let Some(key) = decode(&lines.join("\n")) {
         return Ok(key);
     }
     let labels: Vec<_> =
-        pem.lines().filter_map(|line| line.strip_prefix("-----BEGIN ")?.split('-').next()).collect();
+        lines.iter().filter_map(|line| line.strip_prefix("-----BEGIN ")?.split('-').next()).collect();
     match labels[..] {
         [found] if found == label => bail!("not one intact Ed25519 key"),
         [found] => bail!("expected a PEM block labelled {label}, found {found}"),
