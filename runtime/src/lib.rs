@@ -4,6 +4,7 @@
 //! [`Context`], and pass all three to [`judge`].
 
 mod action;
+pub mod code;
 pub mod contents;
 mod context;
 pub mod fold;
@@ -13,6 +14,7 @@ mod judge;
 pub mod secrets;
 pub mod settings;
 pub mod shell;
+pub mod sql;
 mod verdict;
 pub mod wildcard;
 

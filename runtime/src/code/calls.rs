@@ -1,0 +1,415 @@
+//! Resolves members and calls, to the library's rows or to the code's own functions.
+
+use std::rc::Rc;
+
+use super::Language::{self, JavaScript, Perl, Ruby};
+use super::Wildcards;
+use super::evaluate::{MAX_DEPTH, Machine};
+use super::library::{self, At, Does};
+use super::syntax::{Function, Name, Node, Step};
+use super::text::spelled;
+use super::value::{Shape, Taint, Value};
+
+/// No name in the library is nearly this long.
+const MAX_NAME: usize = 200;
+
+/// A call of a library function. A method's receiver is its first operand.
+#[derive(Clone, Default)]
+pub struct Call<'a> {
+    pub operands: Vec<Value>,
+    /// Keyword arguments, as a map.
+    pub named: Value,
+    pub callbacks: Vec<Rc<Function>>,
+    /// The variable that the first operand came from, for functions that change it.
+    pub subject: Option<&'a Name>,
+}
+
+impl Call<'_> {
+    /// A keyword argument, or an entry of an object of options.
+    pub fn option(&self, names: &[&str]) -> Option<&Value> {
+        let maps = [&self.named].into_iter().chain(&self.operands).flat_map(Value::choices);
+        let mut entries =
+            maps.flat_map(|map| if let Shape::Map(entries) = &map.shape { &entries[..] } else { &[] });
+        entries.find(|entry| names.contains(&&*entry.0)).map(|entry| &entry.1)
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.option(&[name]).is_some_and(Value::may_be_true)
+    }
+
+    pub fn nth(&self, position: usize) -> Value {
+        self.operands.get(position).cloned().unwrap_or_default()
+    }
+
+    /// The operands at a place, leaving out options. With none there, the first of `keywords` given.
+    pub fn at(&self, at: At, keywords: &[&str]) -> Option<Value> {
+        let is_plain = |value: &&Value| !matches!(value.shape, Shape::Map(_));
+        let found = match at {
+            At::Nth(position) => self.operands.get(position).filter(is_plain).cloned(),
+            At::From(start) => {
+                match self.operands.iter().skip(start).filter(is_plain).collect::<Vec<_>>()[..] {
+                    [] => None,
+                    [only] => Some(only.clone()),
+                    ref several => Some(Value::list(several.iter().copied().cloned().collect())),
+                }
+            }
+        };
+        found.or_else(|| self.option(keywords).cloned())
+    }
+
+    pub fn taint(&self) -> Taint {
+        Taint::of(&self.operands) | self.named.taint
+    }
+}
+
+impl Machine {
+    /// The thing of this full name, which the code did not define.
+    pub fn global(&mut self, name: &str) -> Value {
+        let name = library::canonical(self.language, name);
+        match library::find(self.language, name) {
+            Some([Does::Property(row)]) => self.apply(row, Call::default()),
+            _ if name.len() > MAX_NAME => Value::default(),
+            _ => Shape::Global(name.into()).into(),
+        }
+    }
+
+    /// `holder.name`, where that is no call.
+    pub fn member(&mut self, holder: &Value, name: &str) -> Value {
+        holder.for_each_choice(|choice| match &choice.shape {
+            _ if !self.spend(2 + choice.weight + name.len() / 8) => Value::default(),
+            Shape::Global(module) => self.global(&format!("{module}.{name}")),
+            Shape::Map(_) | Shape::Environment => choice.get(&Value::text(name)),
+            _ => match self.method(choice, name) {
+                Some([Does::Property(row)]) => {
+                    self.apply(row, Call { operands: vec![choice.clone()], ..Call::default() })
+                }
+                _ => Value::unknown(choice.taint),
+            },
+        })
+    }
+
+    fn method(&self, receiver: &Value, name: &str) -> Option<&'static [Does]> {
+        let kind = match receiver.shape {
+            Shape::Text(..) => "text",
+            Shape::Environment => "environment",
+            _ => "",
+        };
+        let find = |kind: &str| library::find(self.language, &format!("{kind}#{name}"));
+        find(kind).or_else(|| if kind.is_empty() { None } else { find("") })
+    }
+
+    pub fn chain(&mut self, head: &Node, mut steps: &[Step]) -> Value {
+        let mut subject = None;
+        let mut value = if let Node::Name(name) = head {
+            subject = Some(name);
+            self.variable(name)
+        } else {
+            self.evaluate(head)
+        };
+        let calls_bare = matches!(self.language, Ruby | Perl);
+        if calls_bare
+            && subject.is_some_and(|name| self.is_bare_call(name, &value))
+            && !matches!(steps, [Step::Call(_), ..])
+        {
+            value = self.call(&value, Call::default());
+        }
+        while let [step, rest @ ..] = steps {
+            steps = rest;
+            self.spend(1 + value.choices().len());
+            value = match (step, rest) {
+                (Step::Member(name), [Step::Call(arguments), rest @ ..]) => {
+                    steps = rest;
+                    let call = Call { subject, ..self.arguments(arguments) };
+                    self.call_method(&value, name, call)
+                }
+                (Step::Member(name), _) if calls_bare && !name.starts_with(char::is_uppercase) => {
+                    self.call_method(&value, name, Call { subject, ..Call::default() })
+                }
+                (Step::Member(name), _) => self.member(&value, name),
+                (Step::Call(arguments), _) => {
+                    let call = self.arguments(arguments);
+                    self.call(&value, call)
+                }
+                (Step::Index(key), _) => {
+                    let key = self.evaluate(key);
+                    self.index(&value, key)
+                }
+                (Step::Slice(start), _) => {
+                    let start = self.evaluate(start).as_text().and_then(|digits| digits.parse().ok());
+                    self.spend(value.weight);
+                    match start {
+                        Some(start) => value.rest(start),
+                        None if matches!(value.shape, Shape::List(_) | Shape::Many(_)) => {
+                            Value::many(value.item())
+                        }
+                        None => Value::unknown(value.taint),
+                    }
+                }
+            };
+            subject = None;
+        }
+        value
+    }
+
+    fn is_bare_call(&self, name: &str, value: &Value) -> bool {
+        match &value.shape {
+            Shape::Function(function) => function.name.as_deref() == Some(name),
+            Shape::Global(_) => {
+                !name.starts_with(char::is_uppercase) && library::find(self.language, name).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn index(&mut self, holder: &Value, key: Value) -> Value {
+        self.spend(holder.weight + holder.choices().len() * key.weight);
+        match (&holder.shape, key.as_text()) {
+            (Shape::Global(_), Some(name)) if self.language == JavaScript => self.member(holder, name),
+            (Shape::Global(name), _) => match library::find(self.language, &format!("{name}.[]")) {
+                Some(row) => self.apply(row, Call { operands: vec![key], ..Call::default() }),
+                None => {
+                    self.inspection.unsure |= self.language == JavaScript;
+                    Value::default()
+                }
+            },
+            _ => holder.get(&key),
+        }
+    }
+
+    fn arguments<'a>(&mut self, nodes: &'a [Node]) -> Call<'a> {
+        let (operands, named) = self.operands(nodes);
+        let subject = if let Some(Node::Name(name)) = nodes.first() { Some(name) } else { None };
+        Call { operands, named: Shape::Map(named.into()).into(), callbacks: Vec::new(), subject }
+    }
+
+    pub fn call_method(&mut self, receiver: &Value, name: &str, call: Call) -> Value {
+        // A method that changes its receiver must see all that the variable may hold.
+        let is_module = matches!(receiver.shape, Shape::Global(_)) && self.language == Language::Python;
+        if let Some(row @ [Does::Push | Does::Extend | Does::Each | Does::Filter]) =
+            self.method(&receiver.choices()[0], name)
+            && !is_module
+        {
+            return self.apply(row, with_receiver(receiver, call));
+        }
+        receiver.for_each_choice(|choice| {
+            if !self.spend(4 + call.operands.len() + name.len() / 8) {
+                return Value::default();
+            }
+            if let Shape::Global(module) = &choice.shape {
+                let member = self.global(&format!("{module}.{name}"));
+                let known = match &member.shape {
+                    Shape::Global(full) => library::find(self.language, full),
+                    _ => return member,
+                };
+                if let Some(row) = known {
+                    return self.apply(row, call.clone());
+                }
+            }
+            if let Some(row) = self.method(choice, name) {
+                return self.apply(row, with_receiver(choice, call.clone()));
+            }
+            let own = match choice.shape {
+                Shape::Map(_) => Some(self.member(choice, name)),
+                _ => self.own_method(name),
+            };
+            self.call(&own.unwrap_or_default().tainted(choice.taint), call.clone())
+        })
+    }
+
+    /// A method of that name in any class of the code.
+    fn own_method(&self, name: &str) -> Option<Value> {
+        let key = match self.language {
+            Language::Python => format!("self.{name}"),
+            JavaScript => format!("this.{name}"),
+            Ruby | Perl => name.into(),
+        };
+        self.variables.get(key.as_str()).filter(|value| matches!(value.shape, Shape::Function(_))).cloned()
+    }
+
+    pub fn call(&mut self, callee: &Value, call: Call) -> Value {
+        self.inspection.unfinished |= self.depth >= MAX_DEPTH;
+        self.depth += 1;
+        let result = callee.for_each_choice(|choice| match &choice.shape {
+            _ if self.depth > MAX_DEPTH || !self.spend(2 + call.operands.len()) => Value::default(),
+            Shape::Function(function) if self.puts_off(function) => Value::unknown(call.taint()),
+            Shape::Function(function) => self.run_function(function, &call.operands, &call.named, None),
+            Shape::Global(name) if let Some(row) = library::find(self.language, name) => {
+                self.apply(row, call.clone())
+            }
+            _ => {
+                let mut call = call.clone();
+                call.operands.push(Value::unknown(choice.taint));
+                self.apply(&[], call)
+            }
+        });
+        self.depth -= 1;
+        result
+    }
+
+    /// Carries out a row of the library. Unless it says otherwise, the result is unknown and comes from
+    /// all the operands. Functions among them are called with the result.
+    pub fn apply(&mut self, row: &[Does], mut call: Call) -> Value {
+        let cost: usize = call.operands.iter().map(|operand| operand.choices().len()).sum();
+        if !self.spend(cost)
+            || (!row.is_empty()
+                && !call.operands.iter().chain([&call.named]).all(|value| self.spend_on(value)))
+        {
+            return Value::default();
+        }
+        if !matches!(row, [Does::Invoke | Does::Same(_) | Does::Push]) {
+            call.operands.retain(|operand| match &operand.shape {
+                Shape::Function(function) => {
+                    call.callbacks.push(function.clone());
+                    false
+                }
+                _ => true,
+            });
+        }
+        let result = self.steps(row, &mut call).unwrap_or_else(|| Value::unknown(call.taint()));
+        let mut taint = Taint::NONE;
+        for callback in call.callbacks {
+            let given = if matches!(result.shape, Shape::Many(_)) && self.language != JavaScript {
+                result.item()
+            } else {
+                result.clone()
+            };
+            // Node.js passes an error first.
+            let skips_one = self.language == JavaScript && callback.parameters.len() > 1;
+            let values = if skips_one { vec![Value::unknown(result.taint), given] } else { vec![given] };
+            taint = taint
+                | self
+                    .run_function(&callback, &values, &Value::default(), Some(Value::unknown(result.taint)))
+                    .taint;
+        }
+        result.tainted(taint)
+    }
+
+    pub fn steps(&mut self, row: &[Does], call: &mut Call) -> Option<Value> {
+        row.iter()
+            .fold(None, |result, does| self.effect(does, call).or_else(|| self.result(does, call)).or(result))
+    }
+
+    /// `missing` is the value of parameters that are not given; without it they take their defaults.
+    pub fn run_function(
+        &mut self,
+        function: &Function,
+        values: &[Value],
+        named: &Value,
+        missing: Option<Value>,
+    ) -> Value {
+        self.run_function_then(function, values, named, missing, |_, result| result)
+    }
+
+    /// As `run_function`, calling `finish` while the parameters are still set.
+    pub fn run_function_then(
+        &mut self,
+        function: &Function,
+        values: &[Value],
+        named: &Value,
+        missing: Option<Value>,
+        finish: impl FnOnce(&mut Self, Value) -> Value,
+    ) -> Value {
+        // Recursion is followed one level down, which shows what it does with what it passes on.
+        let running = function.running.get();
+        if running == 2 {
+            return Value::unknown(Taint::of(values));
+        }
+        function.running.set(running + 1);
+        let deeper: Vec<Value> = values.iter().filter(|_| running == 1).map(at_any_depth).collect();
+        let values = if running == 1 { &deeper } else { values };
+        function.was_run.set(true);
+        self.open_calls += 1;
+        let outer = std::mem::take(&mut self.returned);
+        let result = self.branch(|machine, locals| {
+            machine.bind(function, values, named, missing, locals);
+            let last = machine.evaluate(&function.body);
+            let mut results = std::mem::take(&mut machine.returned);
+            let gives_last =
+                matches!(machine.language, Ruby | Perl) || !matches!(function.body, Node::Block(_));
+            results.extend(gives_last.then_some(last));
+            finish(machine, Value::either(results))
+        });
+        self.returned = outer;
+        self.open_calls -= 1;
+        function.running.set(running);
+        result
+    }
+
+    fn bind(
+        &mut self,
+        function: &Function,
+        values: &[Value],
+        named: &Value,
+        missing: Option<Value>,
+        locals: &mut Vec<Name>,
+    ) {
+        let all = Value::list(values.to_vec());
+        if self.language == Perl {
+            let given = if values.is_empty() && missing.is_some() { Value::default() } else { all.clone() };
+            self.assign(&Node::Name("@_".into()), given, locals);
+        }
+        if function.name.is_none()
+            && function.parameters.is_empty()
+            && let Some(first) = values.first()
+        {
+            let implicit: &[&str] = if self.language == Perl {
+                &["$_"]
+            } else if self.language == Ruby {
+                &["it", "_1"]
+            } else {
+                &[]
+            };
+            implicit.iter().for_each(|name| self.assign(&Node::Name((*name).into()), first.clone(), locals));
+        }
+        // A block spreads a single list over its parameters.
+        let spreads = self.language == Ruby
+            && function.name.is_none()
+            && function.parameters.len() > 1
+            && values.len() == 1;
+        let call = Call { named: named.clone(), ..Call::default() };
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            self.spend(1 + named.weight);
+            let by_name;
+            let (target, default) = match parameter {
+                Node::Spread(target) => {
+                    self.assign(target, missing.clone().unwrap_or_else(|| all.rest(position)), locals);
+                    continue;
+                }
+                Node::Pair(key, default) if let Node::Text(name) = &**key => {
+                    by_name = Node::Name(name.clone());
+                    (&by_name, Some(&**default))
+                }
+                // What follows the colon is a type, perhaps with a default.
+                Node::Pair(target, typed) => {
+                    (&**target, if let Node::Assign(_, default) = &**typed { Some(&**default) } else { None })
+                }
+                Node::Assign(target, default) => (&**target, Some(&**default)),
+                target => (target, None),
+            };
+            let keyword = if let Node::Name(name) = target { call.option(&[name]).cloned() } else { None };
+            let given = if spreads {
+                Some(values[0].nth(position))
+            } else {
+                values.get(position).cloned().or(keyword)
+            };
+            let default = default.map(|default| self.evaluate(default));
+            let value = given.unwrap_or_else(|| Value::either(default.into_iter().chain(missing.clone())));
+            self.assign(target, value, locals);
+        }
+    }
+}
+
+fn with_receiver<'a>(receiver: &Value, mut call: Call<'a>) -> Call<'a> {
+    call.operands.insert(0, receiver.clone());
+    call
+}
+
+/// A function that calls itself with a directory's entries walks the whole tree.
+fn at_any_depth(value: &Value) -> Value {
+    value.for_each_choice(|choice| match choice.spelling() {
+        (text, Wildcards::All) if let Some(directory) = text.strip_suffix("/*") => {
+            spelled(&format!("{directory}/**"), Wildcards::All, choice.taint)
+        }
+        _ => choice.clone(),
+    })
+}
