@@ -95,21 +95,30 @@ impl Table {
         table
     }
 
-    /// The keys of all the ways in which a match can begin.
-    fn openings(&self) -> BTreeSet<u32> {
-        let mut paths = BTreeSet::from([(1, [0; gram::LENGTH])]);
-        for index in 0..gram::LENGTH {
+    /// The keys that can stand `offset` bytes into a match.
+    fn keys_at(&self, offset: usize) -> BTreeSet<u32> {
+        let mut paths = BTreeSet::from([(1, 0u32)]);
+        for _ in 0..offset + gram::LENGTH {
             let mut longer = BTreeSet::new();
-            for (state, mut bytes) in paths {
-                assert!(!self.accepts[state], "{SOURCE}: a pattern matches under {} bytes", gram::LENGTH);
-                for byte in (0..=u8::MAX).filter(|&byte| self.next[state][usize::from(byte)] != 0) {
-                    bytes[index] = byte;
-                    longer.insert((self.next[state][usize::from(byte)], gram::key(bytes).to_le_bytes()));
-                }
+            for (state, key) in paths {
+                assert!(!self.accepts[state], "{SOURCE}: a pattern's matches are too short to filter");
+                let [_, a, b, c] = key.to_le_bytes();
+                let steps = (0..=u8::MAX).zip(&self.next[state]).filter(|&(_, &next)| next != 0);
+                longer.extend(steps.map(|(byte, &next)| (next, gram::key([a, b, c, byte]))));
             }
             paths = longer;
         }
-        paths.into_iter().map(|(_, bytes)| gram::key(bytes)).collect()
+        paths.into_iter().map(|(_, key)| key).collect()
+    }
+
+    /// The filter looks at even positions only. These keys show it a match at an odd one: from a
+    /// byte after the start or, where the literal prefix is too short for that, from a byte before.
+    fn neighbouring_keys(&self, openings: &BTreeSet<u32>) -> BTreeSet<u32> {
+        if openings.len() <= 24 {
+            return self.keys_at(1);
+        }
+        let heads: BTreeSet<u32> = openings.iter().map(|key| key << 8).collect();
+        heads.iter().flat_map(|head| (0..32).map(move |first| head | first)).collect()
     }
 
     /// A `Pattern` expression, in which bytes that act alike share a column.
@@ -164,6 +173,7 @@ pub fn generate(out: &Path) {
     let mut patterns =
         Patterns { fragments: &catalogue.fragments, numbers: HashMap::new(), tables: Vec::new() };
     let mut openings = Vec::new();
+    let mut filter = vec![0u32; gram::BUCKETS];
     let mut detectors = String::new();
     for (index, detector) in catalogue.detectors.iter().enumerate() {
         let Detector { id, entropy, edges, random, fallback, covers_lead, .. } = detector;
@@ -171,8 +181,12 @@ pub fn generate(out: &Path) {
         let lead = detector.lead.as_ref().map(|lead| patterns.add(lead, false));
         let before = detector.before.as_ref().map(|before| patterns.add(before, true));
         let unless = detector.unless.as_ref().map(|unless| patterns.add(&format!(".*(?:{unless}).*"), false));
-        let keys = patterns.tables[lead.unwrap_or(secret)].openings();
+        let first = &patterns.tables[lead.unwrap_or(secret)];
+        let keys = first.keys_at(0);
         assert!(keys.len() <= 256, "{SOURCE}: {id} must begin with literal characters");
+        for &key in keys.union(&first.neighbouring_keys(&keys)) {
+            filter[gram::bucket(key)] |= 1 << (key % 32);
+        }
         openings.extend(keys.into_iter().map(|key| (key, index)));
         let [lead, before, unless] = [lead, before, unless]
             .map(|number| number.map_or("None".into(), |number| format!("Some(&P{number})")));
@@ -186,21 +200,18 @@ pub fn generate(out: &Path) {
     }
     let placeholders = patterns.add(&format!(".*(?:{}).*", catalogue.placeholders), false);
 
-    openings.sort_unstable();
-    let mut filter = vec![0u32; gram::SLOTS / 32];
-    for slot in openings.iter().map(|&(key, _)| gram::slot(key)) {
-        filter[slot / 32] |= 1 << (slot % 32);
-    }
-    let (keys, owners): (Vec<u32>, Vec<usize>) = openings.into_iter().unzip();
+    openings.sort_by_key(|&(key, _)| gram::bucket(key));
+    let starts: Vec<usize> = (0..=gram::BUCKETS)
+        .map(|bucket| openings.partition_point(|&(key, _)| gram::bucket(key) < bucket))
+        .collect();
     let mut code = format!(
-        "pub static FILTER: [u32; {}] = {filter:?};\n\
-         pub static OPENINGS: [u32; {count}] = {keys:?};\n\
-         pub static OWNERS: [u8; {count}] = {owners:?};\n\
+        "static FILTER: [u32; gram::BUCKETS] = {filter:?};\n\
+         static BUCKET_STARTS: [u16; gram::BUCKETS + 1] = {starts:?};\n\
+         static OPENINGS: [(u32, u16); {}] = {openings:?};\n\
          pub static DETECTORS: [Detector; {}] = [{detectors}];\n\
          pub static PLACEHOLDERS: &Pattern = &P{placeholders};\n",
-        filter.len(),
+        openings.len(),
         catalogue.detectors.len(),
-        count = keys.len(),
     );
     for (number, table) in patterns.tables.iter().enumerate() {
         writeln!(code, "static P{number}: Pattern = {};", table.source()).unwrap();

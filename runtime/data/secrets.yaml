@@ -28,7 +28,7 @@ fragments:
   keyIs: '(?i)[_.-]?((api|app|application|access|auth|client|secret|private|personal|admin|user|bot|global)[_.-]?){0,2}(key|token|secret)<<is>>'
   curl: '(?i:curl)(\.exe)?[ \t]([^\n\x00]|\\\r?\n)*'
   keyGap: '[\s"'',#>*]|\\+[nr]?|[ "'']\+[ \n]'
-  madeUp: '(?i)test[_-]|[_-]test|fake|mock|dummy|sample|secret|passw|token|invalid|abcdef|123456|010203|001122|deadbeef'
+  madeUp: '(?i)test[_-]|[_-]test|fake|mock|dummy|sample|secret|passw|token|invalid|abcdef|123456|010203|001122|deadbeef|^2YotnFZFEjr1'
 
 # No value that contains one of these is a secret.
 placeholders: '(?i)example|placeholder|redacted|changeme|your[_-]|xxxxxxxx|abcdefghijklmnopqrstuvwxyz'
@@ -181,10 +181,10 @@ detectors:
   - {id: mailchimp-api-key, lead: '(?i)mailchimp<<keyIs>>', secret: '<<hex>>{32}-us\d\d?', entropy: 3}
 
   # Payments and commerce
+  - {id: stripe-access-token, secret: 'sk_live_<<alnum>>{24,}', entropy: 4, edges: any, random: true}
   - id: stripe-access-token
     secret: '[sr]k_(live|test|prod)_<<alnum>>{16,}'
     entropy: 3.5
-    edges: any
     unless: '_test_(4eC39HqLyjWD|BQokikJOvBiI)|^.k_...._[A-Z]?[a-z]{2,}([A-Z][a-z]{2,})*$'
   - {id: stripe-webhook-secret, secret: 'whsec_<<alnum>>{32,64}', entropy: 3.5}
   - {id: square-access-token, secret: 'sq0(atp|csp)-<<url64>>{22,60}', entropy: 3}
@@ -205,7 +205,7 @@ detectors:
   - {id: sentry-user-token, secret: 'sntryu_<<hex>>{64}', entropy: 3.5}
   - {id: sentry-org-token, secret: 'sntrys_eyJ<<base64>>{30,}={0,2}_<<base64>>{43}', entropy: 4.5}
   - id: datadog-access-token
-    lead: '(?i)(datadog|dd_)<<keyIs>>'
+    lead: '(?i:datadog)<<keyIs>>|DD_AP[IP]_KEY<<is>>'
     secret: '<<lower>>{32}|<<lower>>{40}'
     entropy: 3
     random: true
@@ -241,7 +241,7 @@ detectors:
     before: '<<curl>>'
     secret: '[\w~@.+/=-]{12,}'
     entropy: 2.75
-    unless: '<<madeUp>>|^dXNlc[jm]|^QWxhZGRpbj'
+    unless: '<<madeUp>>|^dXNlc(jpwYXNz|m5hbWU6cGFzc)|^QWxhZGRpbj'
     random: true
     fallback: true
   - id: curl-auth-user
@@ -249,8 +249,7 @@ detectors:
     before: '(?i:curl)|<<curl>>'
     secret: '[^\s"''`$<>{}\\\x00]{8,}'
     entropy: 2.75
-    unless: '<<madeUp>>'
-    random: true
+    unless: '<<madeUp>>|^([A-Z]?[a-z]{2,}[_.-]?)+\d*!?$|^[A-Z_]+$|^[%(\[]'
     fallback: true
   - id: generic-api-key
     lead: '(?i)(api[_-]?(key|token|secret)|(client|app)[_-]?secret|(auth|access)[_-]?token)<<is>>'
@@ -260,7 +259,7 @@ detectors:
     random: true
     fallback: true
   - id: generic-api-key
-    lead: '(?i)(secret([_-]?key)?|passw(or)?d)<<is>>|_TOKEN<<is>>'
+    lead: '((?i:secret([_-]?key)?|passw(or)?d)|TOKEN)<<is>>'
     secret: '[\w+/~-]{20,}={0,2}'
     entropy: 3.8
     unless: '<<madeUp>>|^(0x)?[0-9a-fA-F_-]+$|^(pk_|phc_|/|eyJ)'

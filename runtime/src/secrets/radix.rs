@@ -6,6 +6,8 @@
 use std::iter;
 use std::ops::Range;
 
+use wide::u8x16;
+
 /// The shortest decoded text worth scanning, and the narrowest wrapping that is followed.
 const SHORTEST: usize = 20;
 const NO_DIGIT: u8 = 0xff;
@@ -39,12 +41,55 @@ fn is_symbol(byte: u8) -> bool {
 pub fn decode<E>(text: &[u8], mut visit: impl FnMut(&[u8], Range<usize>) -> Result<(), E>) -> Result<(), E> {
     let mut joined = Vec::new();
     let mut from = 0;
-    while let Some(line) = next_run(from..text.len(), |at| is_symbol(text[at])) {
+    while let Some(line) = next_symbols(text, from) {
         let run = unwrap_lines(text, from, line, &mut joined);
         from = run.end + text[run.end..].iter().take(2).take_while(|&&byte| byte == b'=').count();
         decode_run(&joined, &mut |decoded| visit(decoded, run.start..from))?;
     }
     Ok(())
+}
+
+/// The first run of at least [`SHORTEST`] symbols at or after `from`.
+fn next_symbols(text: &[u8], from: usize) -> Option<Range<usize>> {
+    let (mut base, mut bits) = (from, symbol_bits(&text[from..]));
+    while base + SHORTEST <= text.len() {
+        let next = symbol_bits(text.get(base + 64..).unwrap_or_default());
+        let window = u128::from(next) << 64 | u128::from(bits);
+        // Each step lengthens the run that a bit stands for, from 1 to SHORTEST.
+        let starts =
+            [1, 2, 4, 8, SHORTEST - 16].iter().fold(window, |starts, step| starts & starts >> step) as u64;
+        if starts != 0 {
+            let start = base + starts.trailing_zeros() as usize;
+            let seen = start + (window >> starts.trailing_zeros()).trailing_ones() as usize;
+            return Some(start..seen + leading_symbols(&text[seen..]));
+        }
+        (base, bits) = (base + 64, next);
+    }
+    None
+}
+
+/// A bit for each symbol among the first 64 bytes.
+fn symbol_bits(text: &[u8]) -> u64 {
+    let bits = |block: &[u8; 64]| {
+        block.as_chunks().0.iter().rev().fold(0, |bits, &bytes| bits << 16 | u64::from(symbols_among(bytes)))
+    };
+    text.first_chunk().map(bits).unwrap_or_else(|| {
+        let mut padded = [0; 64];
+        padded[..text.len()].copy_from_slice(text);
+        bits(&padded)
+    })
+}
+
+/// [`is_symbol`] for sixteen bytes at once.
+fn symbols_among(bytes: [u8; 16]) -> u32 {
+    let (bytes, all) = (u8x16::from_array(bytes), u8x16::splat);
+    let between = |bytes: u8x16, low, high| bytes.max(all(low)).min(all(high)).simd_eq(bytes);
+    let signs = bytes.simd_eq(all(b'+')) | bytes.simd_eq(all(b'-')) | bytes.simd_eq(all(b'_'));
+    (between(bytes | all(0x20), b'a', b'z') | between(bytes, b'/', b'9') | signs).to_bitmask()
+}
+
+fn leading_symbols(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| is_symbol(byte)).count()
 }
 
 /// Gathers into `joined` the lines of a run, of which `line` is the first full one.
@@ -61,7 +106,7 @@ fn unwrap_lines(text: &[u8], from: usize, line: Range<usize>, joined: &mut Vec<u
     joined.extend_from_slice(&text[line]);
     while let Some(gap) = line_break(&text[run.end..]) {
         let rest = &text[run.end + gap..];
-        let width = rest.iter().take_while(|&&byte| is_symbol(byte)).count();
+        let width = leading_symbols(rest);
         if width > 0 {
             joined.extend_from_slice(&rest[..width]);
             run.end += gap + width;
@@ -81,7 +126,8 @@ fn line_break(text: &[u8]) -> Option<usize> {
 }
 
 fn decode_run<E>(symbols: &[u8], visit: &mut impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-    for aligned in (0..4).map(|skipped| &symbols[skipped..]) {
+    let alignments = if might_hold_ascii(symbols) { 4 } else { 0 };
+    for aligned in (0..alignments).map(|skipped| &symbols[skipped..]) {
         let byte = |index: usize| {
             let (first, shift) = (index * 8 / 6, index * 8 % 6);
             let value = |at: usize| BASE64[usize::from(aligned[at])];
@@ -99,6 +145,29 @@ fn decode_run<E>(symbols: &[u8], visit: &mut impl FnMut(&[u8]) -> Result<(), E>)
         }
     }
     Ok(())
+}
+
+/// Whether, at some alignment, enough base64 groups in a row decode to bytes whose top bit is clear.
+fn might_hold_ascii(symbols: &[u8]) -> bool {
+    const NEEDED: usize = SHORTEST / 3 * 4;
+    // For each symbol, the places in a row of groups at which it would set no top bit.
+    static PLACES: [u32; 256] = {
+        let mut places = [0; 256];
+        let mut symbol = 0;
+        while symbol < 256 {
+            let clear = !BASE64[symbol] as u32;
+            places[symbol] =
+                0x1111_1111 * (clear >> 5 & 1 | (clear >> 3 & 1) << 1 | (clear >> 1 & 1) << 2 | 1 << 3);
+            symbol += 1;
+        }
+        places
+    };
+    let mut rows = 0;
+    symbols.len() >= NEEDED
+        && symbols.iter().any(|&symbol| {
+            rows = (rows << 1 | 1) & PLACES[usize::from(symbol)];
+            rows >> (NEEDED - 1) & 1 == 1
+        })
 }
 
 fn visit_text<E>(
@@ -123,7 +192,7 @@ fn next_run(within: Range<usize>, member: impl Fn(usize) -> bool) -> Option<Rang
     }
     let mut at = within.start;
     while at + BLOCK <= within.end {
-        if member(at) & member(at + 2) & member(at + 4) & member(at + 7) & member(at + 9) {
+        if [0, 2, 4, 7, 9].iter().map(|offset| u8::from(member(at + offset))).sum::<u8>() == 5 {
             let end = (at..within.end).find(|&index| !member(index)).unwrap_or(within.end);
             let start = (within.start..at).rfind(|&index| !member(index)).map_or(within.start, |gap| gap + 1);
             if end - start >= SHORTEST {

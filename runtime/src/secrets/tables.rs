@@ -6,40 +6,48 @@ use super::pattern::Pattern;
 
 include!(concat!(env!("OUT_DIR"), "/secrets.rs"));
 
-/// Positions tested together, so that most text costs one branch for all of them.
-const STRIDE: usize = 16;
+/// Bytes filtered together, so that most text costs one branch for all of them.
+const BLOCK: usize = 64;
 
 /// Calls `visit` with each position at which a detector might match, and that detector's index.
 pub fn candidates<E>(text: &[u8], mut visit: impl FnMut(usize, usize) -> Result<(), E>) -> Result<(), E> {
-    for base in (0..text.len()).step_by(STRIDE) {
-        let rest = &text[base..];
-        let mut padded = [0; STRIDE + gram::LENGTH - 1];
-        let block = rest.first_chunk().unwrap_or_else(|| {
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        let mut hits = filter(block);
+    let mut unvisited = 0;
+    for base in (0..text.len()).step_by(BLOCK) {
+        let mut hits = filter_even_positions(&text[base..]);
         while hits != 0 {
-            let offset = hits.trailing_zeros() as usize;
+            let hit = base + 2 * hits.trailing_zeros() as usize;
             hits &= hits - 1;
-            let key = key_at(block, offset);
-            let first = OPENINGS.partition_point(|&opening| opening < key);
-            for index in (first..OPENINGS.len()).take_while(|&index| OPENINGS[index] == key) {
-                visit(base + offset, OWNERS[index].into())?;
+            for at in unvisited.max(hit.saturating_sub(1))..hit + 2 {
+                let Some(key) = key_at(text, at).filter(|&key| filter(key) == 1) else { continue };
+                let bucket = gram::bucket(key);
+                let openings = &OPENINGS[BUCKET_STARTS[bucket].into()..BUCKET_STARTS[bucket + 1].into()];
+                for &(_, index) in openings.iter().filter(|opening| opening.0 == key) {
+                    visit(at, index.into())?;
+                }
             }
+            unvisited = hit + 2;
         }
     }
     Ok(())
 }
 
-/// A bit for each position that passes the filter.
-fn filter(block: &[u8; STRIDE + gram::LENGTH - 1]) -> u32 {
-    (0..STRIDE).rev().fold(0, |hits, offset| {
-        let slot = gram::slot(key_at(block, offset));
-        hits * 2 + (FILTER[slot / 32] >> (slot % 32) & 1)
+/// A bit for each even position in the first block, set if a match might begin there or next to it.
+fn filter_even_positions(text: &[u8]) -> u32 {
+    let eight =
+        |text: &[u8]| (0..8).fold(0, |hits, half| hits | key_at(text, 2 * half).map_or(0, filter) << half);
+    // With lengths known, the inner loop is unrolled and has no bounds checks.
+    (0..text.len().min(BLOCK).div_ceil(16)).fold(0, |hits, part| {
+        let rest = &text[16 * part..];
+        let found =
+            rest.first_chunk::<{ 16 + gram::LENGTH }>().map_or_else(|| eight(rest), |whole| eight(whole));
+        hits | found << (8 * part)
     })
 }
 
-fn key_at(block: &[u8], offset: usize) -> u32 {
-    block[offset..].first_chunk().map_or(0, |&bytes| gram::key(bytes))
+fn filter(key: u32) -> u32 {
+    FILTER[gram::bucket(key)] >> (key % 32) & 1
+}
+
+fn key_at(text: &[u8], at: usize) -> Option<u32> {
+    text.get(at..)?.first_chunk().map(|&bytes| gram::key(bytes))
 }

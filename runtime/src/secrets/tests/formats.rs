@@ -18,11 +18,11 @@ fn finds_every_format() {
     let mut weak = Vec::new();
     for (id, template) in samples() {
         let found = |&seed: &u64| {
-            let text = format!("{:1$}{2}\n", "", seed as usize % 20, fill(template, seed));
+            let text = format!("{:1$}{2}\n", "", seed as usize % 40, fill(template, seed));
             scan(&text, &[]) == Some(Objection::Found(id))
         };
         // Now and then a random value falls under an entropy limit or reads like a name.
-        let least = if id.starts_with("curl-") { 170 } else { 196 };
+        let least = if id.starts_with("curl-") { 190 } else { 196 };
         weak.extend(Some((id, (0..200).filter(found).count())).filter(|&(_, count)| count < least));
     }
     assert_eq!(weak, []);
@@ -43,6 +43,7 @@ fn finds_secrets_as_people_write_them() {
     for (id, template) in [
         ("github-pat", "echoghp_<a36>more"),
         ("github-pat", "https://me:ghp_<a36>@github.com/a/b"),
+        ("stripe-access-token", "echosk_live_<a24>"),
         ("aws-access-token", "echoAKIA<B16>"),
         ("gcp-api-key", r#""one\nAIza<a35>\ntwo""#),
         ("private-key", "\u{feff}-----BEGIN OPENSSH PRIVATE KEY-----\r\n<a70>\r\n"),
@@ -68,7 +69,7 @@ fn passes_harmless_text() {
         r#"curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASSWORD" https://api.test"#,
         r#"curl -H "Authorization: Bearer ${GITHUB_ACCESS_TOKEN}" -H "X-Api-Key: YOUR_API_KEY_HERE""#,
         "curl -H 'Authorization: Bearer my-development-value' -u admin:password123 localhost",
-        "curl -u elastic:changeme localhost; docker run -u 1000:1000 image",
+        "curl -u elastic:changeme -u me:localAdmin1 -u me:APP_KEY_HERE localhost; docker run -u 1000:1000 image",
         "SECRET_KEY=test PASSWORD=postgres API_KEY=sk-test-<d10><d10>",
         "api_key = settings.ThirdPartyServiceV2ApiCredential",
         "password = hashedValueFromSha256Digest",
@@ -80,6 +81,7 @@ fn passes_harmless_text() {
         "EURASIA<B16> TASK<h32> task-<a48>",
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
         "-----BEGIN PUBLIC KEY-----\n<a64>\n-----BEGIN CERTIFICATE-----\n<a64>",
+        "add_key = <h32>; next_page_token = <a40>; task_test_<a20>",
         "STRIPE_API_KEY=pk_live_<a24>",
         "npm_config_registry npm_package_version",
     ];
