@@ -87,7 +87,9 @@ impl Machine {
                 self.assign(target, value, bound);
             }
             Node::Block(targets) if targets.len() == 1 => self.assign(&targets[0], value, bound),
-            Node::Chain(head, steps) => self.assign_part(head, steps, value),
+            Node::Chain(head, steps) if !matches!(steps.last(), Some(Step::Call(_))) => {
+                self.assign_part(head, steps, value)
+            }
             other => drop(self.evaluate(other)),
         }
     }
@@ -98,9 +100,7 @@ impl Machine {
         let key = match last {
             Step::Member(name) => Value::text(name),
             Step::Index(key) | Step::Slice(key) => self.evaluate(key),
-            Step::Call(arguments) => {
-                return arguments.iter().for_each(|argument| drop(self.evaluate(argument)));
-            }
+            Step::Call(_) => return,
         };
         let Node::Name(name) = head else { return };
         let Some(whole) = self.variables.get(name).cloned() else { return };

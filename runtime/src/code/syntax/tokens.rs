@@ -175,7 +175,7 @@ impl<'a> Lexer<'a> {
             (JavaScript, _) => rest.bytes().take_while(|&b| b == b'$').count(),
             (Perl, [b'$', b'#', ..]) | (Ruby, [b'@', b'@', ..]) => 2,
             // Variables such as `$'` and `$/` must not start a literal.
-            (Perl | Ruby, [b'$', next, ..]) if next.is_ascii_punctuation() && !b"_{$".contains(next) => {
+            (Perl | Ruby, [b'$', next, ..]) if next.is_ascii_punctuation() && !b"_{$)".contains(next) => {
                 return 2;
             }
             (Perl | Ruby, [b'$' | b'@', ..]) => 1,
