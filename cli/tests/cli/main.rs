@@ -1,0 +1,12 @@
+//! The real binary, end to end.
+
+mod audit;
+mod claude_code;
+mod commands;
+mod failures;
+mod loading;
+#[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
+mod patched;
+mod reference;
+mod sandbox;
+mod signing;

@@ -1,0 +1,10 @@
+apiVersion: cyberboar.dev/v1
+kind: Policy
+metadata:
+  name: starter
+spec:
+  defaults:
+    posture: deny-listed
+  files:
+    deny:
+      - "**/.env*"
