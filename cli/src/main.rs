@@ -5,15 +5,18 @@
 #![cfg_attr(not(test), no_main)]
 
 mod agents;
+mod approvals;
 mod audit;
 mod cases;
 mod commands;
 mod files;
 mod flags;
+mod gate;
 mod guards;
 mod policy;
 mod probe;
 mod process;
+mod record;
 mod signing;
 mod state;
 mod text;

@@ -43,3 +43,8 @@ pub fn hex(bytes: &[u8]) -> String {
     }
     digits
 }
+
+/// One word of a command line for a person to paste.
+pub fn shell_word(text: &str) -> String {
+    shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into()
+}

@@ -14,6 +14,8 @@ pub struct Settings {
     pub secrets: Secrets,
     pub tripwire: Option<Tripwire>,
     pub briefing: Briefing,
+    /// Whether `approve` may answer an ask. Unset, it may unless the hook checks signatures.
+    pub approvals: Option<bool>,
     pub audit_sink: Option<String>,
     pub ship_every: Duration,
     pub pull_every: Duration,

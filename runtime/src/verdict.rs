@@ -134,6 +134,7 @@ named! {
     Builtin {
         NoCommand = "noCommand",
         HarmlessTool = "harmlessTool",
+        Approved = "approved",
         Procfs = "procfs",
         DevFd = "devfd",
         Private = "self",

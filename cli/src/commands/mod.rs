@@ -1,7 +1,9 @@
 //! One file for each command, and the table that finds them.
 
+mod approve;
 mod check;
 mod explain;
+mod factor;
 mod help;
 mod hook;
 mod inspect;
@@ -27,6 +29,8 @@ const ALL: &[&Command] = &[
     &check::COMMAND,
     &test::COMMAND,
     &explain::COMMAND,
+    &approve::COMMAND,
+    &factor::COMMAND,
     &keygen::COMMAND,
     &sign::COMMAND,
     &verify::COMMAND,

@@ -3,6 +3,7 @@
 
 mod arena;
 pub mod signals;
+pub mod terminal;
 
 use std::ffi::{CStr, OsStr, c_char, c_int};
 use std::fs::File;

@@ -13,6 +13,7 @@ pub const SPEC: Keys = &[
     "network",
     "secrets",
     "session",
+    "approvals",
     "audit",
     "sync",
 ];
@@ -25,6 +26,7 @@ pub const SECRETS: Keys = &["action", "ignore"];
 pub const SESSION: Keys = &["tripwire", "briefing"];
 pub const TRIPWIRE: Keys = &["enabled", "maxDenials", "window"];
 pub const BRIEFING: Keys = &["enabled", "message"];
+pub const APPROVALS: Keys = &["enabled"];
 pub const AUDIT: Keys = &["sink"];
 pub const SYNC: Keys = &["shipEvery", "pullEvery"];
 pub const RULE: Keys = &["match", "reason", "instead"];
@@ -42,6 +44,7 @@ pub const OUTLINE: Outline = &[
     ("spec.session", SESSION),
     ("spec.session.tripwire", TRIPWIRE),
     ("spec.session.briefing", BRIEFING),
+    ("spec.approvals", APPROVALS),
     ("spec.audit", AUDIT),
     ("spec.sync", SYNC),
     ("a rule", RULE),

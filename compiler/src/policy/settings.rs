@@ -34,6 +34,7 @@ pub fn read(spec: &Mapping<'_>) -> Result<Settings, Error> {
         secrets: secrets(&spec.section("secrets", keys::SECRETS)?)?,
         tripwire: session.optional("tripwire", tripwire)?.flatten(),
         briefing: briefing(&session.section("briefing", keys::BRIEFING)?)?,
+        approvals: spec.section("approvals", keys::APPROVALS)?.optional("enabled", Field::boolean)?,
         audit_sink: audit.optional("sink", |field| field.text(MAX_SIZE))?.map(str::to_owned),
         ship_every: sync.optional("shipEvery", |field| interval(field, 1))?.unwrap_or_default(),
         pull_every: sync.optional("pullEvery", |field| interval(field, 10))?.unwrap_or_default(),

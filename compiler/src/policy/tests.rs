@@ -55,6 +55,7 @@ fn an_empty_spec_has_the_safe_defaults() {
         secrets: Secrets { action: SecretsAction::Deny, ignore: vec![] },
         tripwire: None,
         briefing: Briefing { enabled: true, message: None },
+        approvals: None,
         audit_sink: None,
         ship_every: Duration::ZERO,
         pull_every: Duration::ZERO,
@@ -73,6 +74,7 @@ fn every_setting_is_read() {
   session:
     tripwire: {maxDenials: 1000, window: 60s}
     briefing: {enabled: false, message: no}
+  approvals: {enabled: true}
   audit: {sink: somewhere}
   sync: {shipEvery: 1.5s, pullEvery: 1h30m}";
     let expected = Settings {
@@ -83,6 +85,7 @@ fn every_setting_is_read() {
         secrets: Secrets { action: SecretsAction::Off, ignore: vec!["jwt".into(), "not-known-yet".into()] },
         tripwire: Some(Tripwire { max_denials: 1000, window: Some(Duration::from_secs(60)) }),
         briefing: Briefing { enabled: false, message: Some("no".into()) },
+        approvals: Some(true),
         audit_sink: Some("somewhere".into()),
         ship_every: Duration::from_millis(1500),
         pull_every: Duration::from_secs(5400),

@@ -1,4 +1,4 @@
 cyberboar.dev/policy-signature/v2
 serial 42
 expires never
-signature G2whpvxF8kOlboUwSesqA8GM4IqFyIrpJI7a18VlH7RHRPnDdXLWku+bHyu08CxBOd6UjwYz2iJwx/aUu8e1Bw==
+signature vHcVHDDbyyb4qCqc9oJJHkMwnAwFv5txlk3qe0a2X2h6IQgeyoDMakB7jj1/rmVOkT3RNLSvARPoE9MiMpcCCQ==

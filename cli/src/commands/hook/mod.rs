@@ -12,6 +12,7 @@ use jiff::Timestamp;
 
 use super::{Command, Run};
 use crate::agents::{self, Agent, Call, Fields};
+use crate::approvals::{self, Judged};
 use crate::audit::Details;
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::guards::Installation;
@@ -126,6 +127,14 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
             decide(policy, run.agent, &call, &context).unwrap_or_else(|denial| (denial, Vec::new()))
         }
         Err(denial) => (denial.clone(), Vec::new()),
+    };
+    let verdict = match (&loaded, installation.state) {
+        (Ok(policy), Some(state)) => {
+            let (policy, signed, can_ask) = (policy.image(), key.is_some(), true);
+            let call = Judged { state, policy, signed, actions: &actions, cwd: &context.cwd, can_ask };
+            approvals::settle(&call, verdict)
+        }
+        _ => verdict,
     };
     let details =
         if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
