@@ -12,6 +12,8 @@ pub struct Settings {
     pub containing: Containing,
     pub inline_code: InlineCode,
     pub secrets: Secrets,
+    /// Tools that no adapter knows and that may run unjudged, as `TOOL` or `AGENT/TOOL`.
+    pub harmless_tools: Vec<String>,
     pub tripwire: Option<Tripwire>,
     pub briefing: Briefing,
     /// Whether `approve` may answer an ask. Unset, it may unless the hook checks signatures.

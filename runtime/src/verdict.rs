@@ -61,6 +61,8 @@ pub enum Rule {
     InlineCode,
     /// A secret detector, by its id.
     Secret(&'static str),
+    /// The session was locked after too many denials.
+    Tripwire,
     Error(Fault),
 }
 
@@ -74,6 +76,7 @@ impl fmt::Display for Rule {
             Self::Containing => f.write_str("files.containing"),
             Self::InlineCode => f.write_str("commands.denyInterpreters"),
             Self::Secret(id) => write!(f, "secrets.{id}"),
+            Self::Tripwire => f.write_str("session.tripwire"),
             Self::Error(fault) => write!(f, "error.{}", fault.name()),
         }
     }
@@ -158,6 +161,7 @@ named! {
         UnresolvablePath = "unresolvablePath",
         Deadline = "deadline",
         Audit = "audit",
+        TripwireState = "tripwireState",
         Internal = "internal",
     }
 }

@@ -83,6 +83,10 @@ impl Agent for ClaudeCode {
         "claude-code"
     }
 
+    fn can_ask(&self) -> bool {
+        true
+    }
+
     fn call<'a>(&self, input: Fields<'a>) -> Result<Call<'a>, Verdict> {
         let event = input.text("hook_event_name")?;
         if event != EVENT {
@@ -97,7 +101,13 @@ impl Agent for ClaudeCode {
             agent_type: input.optional_text("agent_type")?,
             permission_mode: input.optional_text("permission_mode")?,
         };
-        Ok(Call { input, tool: input.text("tool_name")?, cwd, workspaces: workspaces(cwd.as_ref()), origin })
+        Ok(Call {
+            input,
+            tool: input.text("tool_name")?,
+            cwd: cwd.into(),
+            workspaces: workspaces(cwd.as_ref()),
+            origin,
+        })
     }
 
     fn actions<'a>(&self, call: &Call<'a>) -> Actions<'a> {

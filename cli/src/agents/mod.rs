@@ -4,6 +4,7 @@ mod claude_code;
 mod input;
 mod settings;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use cyberboar_runtime::{Action, Verdict};
@@ -25,6 +26,9 @@ pub trait Agent: Sync {
     /// The value of `--agent`.
     fn name(&self) -> &'static str;
 
+    /// Whether it can have the user confirm a call. If not, an ask is answered as a denial.
+    fn can_ask(&self) -> bool;
+
     /// Who is calling which tool, and where.
     fn call<'a>(&self, input: Fields<'a>) -> Result<Call<'a>, Verdict>;
 
@@ -38,7 +42,7 @@ pub trait Agent: Sync {
 pub struct Call<'a> {
     pub input: Fields<'a>,
     pub tool: &'a str,
-    pub cwd: &'a str,
+    pub cwd: Cow<'a, str>,
     /// The project's root comes first.
     pub workspaces: Vec<PathBuf>,
     pub origin: Origin<'a>,

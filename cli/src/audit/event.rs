@@ -173,7 +173,7 @@ impl<'a> Details<'a> {
             agent_id: optional(call.origin.agent_id),
             agent_type: optional(call.origin.agent_type),
             permission_mode: optional(call.origin.permission_mode),
-            cwd: redact(call.cwd),
+            cwd: redact(&call.cwd),
             project: optional(call.workspaces.first().and_then(|project| project.to_str())),
             tool: redact(call.tool),
             actions: actions.iter().map(Logged::from).collect(),

@@ -12,6 +12,7 @@ pub const SPEC: Keys = &[
     "mcp",
     "network",
     "secrets",
+    "tools",
     "session",
     "approvals",
     "audit",
@@ -23,6 +24,7 @@ pub const COMMANDS: Keys = &["allow", "ask", "deny", "denyInterpreters", "inline
 pub const MCP: Keys = &["allow", "ask", "deny"];
 pub const NETWORK: Keys = &["allow", "ask", "deny"];
 pub const SECRETS: Keys = &["action", "ignore"];
+pub const TOOLS: Keys = &["harmless"];
 pub const SESSION: Keys = &["tripwire", "briefing"];
 pub const TRIPWIRE: Keys = &["enabled", "maxDenials", "window"];
 pub const BRIEFING: Keys = &["enabled", "message"];
@@ -41,6 +43,7 @@ pub const OUTLINE: Outline = &[
     ("spec.mcp", MCP),
     ("spec.network", NETWORK),
     ("spec.secrets", SECRETS),
+    ("spec.tools", TOOLS),
     ("spec.session", SESSION),
     ("spec.session.tripwire", TRIPWIRE),
     ("spec.session.briefing", BRIEFING),

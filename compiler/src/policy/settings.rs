@@ -32,6 +32,10 @@ pub fn read(spec: &Mapping<'_>) -> Result<Settings, Error> {
             .unwrap_or(Containing::Deny),
         inline_code: inline_code(&spec.section("commands", keys::COMMANDS)?)?.unwrap_or(InlineCode::Deny),
         secrets: secrets(&spec.section("secrets", keys::SECRETS)?)?,
+        harmless_tools: spec
+            .section("tools", keys::TOOLS)?
+            .optional("harmless", tool_names)?
+            .unwrap_or_default(),
         tripwire: session.optional("tripwire", tripwire)?.flatten(),
         briefing: briefing(&session.section("briefing", keys::BRIEFING)?)?,
         approvals: spec.section("approvals", keys::APPROVALS)?.optional("enabled", Field::boolean)?,
@@ -70,6 +74,16 @@ fn detector_ids(list: &Field<'_>) -> Result<Vec<String>, Error> {
         id => Ok(id),
     };
     list.list()?.map(id).collect()
+}
+
+fn tool_names(list: &Field<'_>) -> Result<Vec<String>, Error> {
+    let name = |item: Field<'_>| match item.text(128)? {
+        name if name.contains(|c: char| c.is_whitespace() || "*?[".contains(c)) => {
+            Err(item.error("must be a tool's exact name, such as `NewTool` or `codex/new_tool`"))
+        }
+        name => Ok(name.to_owned()),
+    };
+    list.list()?.map(name).collect()
 }
 
 fn tripwire(field: &Field<'_>) -> Result<Option<Tripwire>, Error> {

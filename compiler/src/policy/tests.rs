@@ -53,6 +53,7 @@ fn an_empty_spec_has_the_safe_defaults() {
         containing: Containing::Deny,
         inline_code: InlineCode::Deny,
         secrets: Secrets { action: SecretsAction::Deny, ignore: vec![] },
+        harmless_tools: vec![],
         tripwire: None,
         briefing: Briefing { enabled: true, message: None },
         approvals: None,
@@ -71,6 +72,7 @@ fn every_setting_is_read() {
   files: {containing: ask}
   commands: {inlineCode: inspect}
   secrets: {action: off, ignore: [jwt, not-known-yet]}
+  tools: {harmless: [NewTool, codex/new_tool]}
   session:
     tripwire: {maxDenials: 1000, window: 60s}
     briefing: {enabled: false, message: no}
@@ -83,6 +85,7 @@ fn every_setting_is_read() {
         containing: Containing::Ask,
         inline_code: InlineCode::Inspect,
         secrets: Secrets { action: SecretsAction::Off, ignore: vec!["jwt".into(), "not-known-yet".into()] },
+        harmless_tools: vec!["NewTool".into(), "codex/new_tool".into()],
         tripwire: Some(Tripwire { max_denials: 1000, window: Some(Duration::from_secs(60)) }),
         briefing: Briefing { enabled: false, message: Some("no".into()) },
         approvals: Some(true),

@@ -130,20 +130,30 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
     };
     let verdict = match (&loaded, installation.state) {
         (Ok(policy), Some(state)) => {
-            let (policy, signed, can_ask) = (policy.image(), key.is_some(), true);
+            let (policy, signed, can_ask) = (policy.image(), key.is_some(), run.agent.can_ask());
             let call = Judged { state, policy, signed, actions: &actions, cwd: &context.cwd, can_ask };
             approvals::settle(&call, verdict)
         }
         _ => verdict,
     };
+    let verdict = if run.agent.can_ask() { verdict } else { without_asking(verdict) };
     let details =
         if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
     run.conclude(&verdict, details)
 }
 
+/// The rule stays the one that asked.
+fn without_asking(mut verdict: Verdict) -> Verdict {
+    if verdict.decision == Decision::Ask {
+        verdict.decision = Decision::Deny;
+        verdict.reason += "; this agent cannot ask for confirmation, so the call is blocked: tell the user";
+    }
+    verdict
+}
+
 fn context(call: &Call<'_>, home: Option<PathBuf>, guards: Guards, deadline: Instant) -> Context {
     Context {
-        cwd: call.cwd.into(),
+        cwd: PathBuf::from(&*call.cwd),
         home: home.unwrap_or_default(),
         workspaces: call.workspaces.clone(),
         guards,
