@@ -9,6 +9,7 @@ mod approvals;
 mod audit;
 mod cases;
 mod commands;
+mod evidence;
 mod files;
 mod flags;
 mod gate;

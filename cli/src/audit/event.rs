@@ -9,14 +9,15 @@ use cyberboar_runtime::{Action, Verdict, redact_command};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::link;
 use crate::agents::Call;
 use crate::policy::Identity;
 use crate::text::{hex, truncate};
 
 const MAX_ACTION_TEXT: usize = 4096;
-const TARGET_LINE: usize = 64_512;
+const TARGET_LINE: usize = 64_512 - link::MAX_LENGTH;
 const MAX_TEXT_WHEN_OVER: usize = 256;
-const MAX_LINE: usize = 65_536;
+pub const MAX_LINE: usize = 65_536;
 
 type Text<'a> = Cow<'a, str>;
 
@@ -102,8 +103,7 @@ impl<'a> Event<'a> {
         verdict: &'a Verdict,
         details: Details<'a>,
     ) -> io::Result<Self> {
-        let mut random = [0; 10];
-        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+        let random = super::random()?;
         let id =
             uuid::Builder::from_unix_timestamp_millis(start.as_millisecond() as u64, &random).into_uuid();
         Ok(Self {
@@ -122,8 +122,8 @@ impl<'a> Event<'a> {
         })
     }
 
-    /// The event with its newline, cut down to the size that readers accept.
-    pub fn into_line(mut self) -> io::Result<Vec<u8>> {
+    /// Cut down to the size that readers accept, with room for its link.
+    pub(super) fn into_json(mut self) -> io::Result<Vec<u8>> {
         let mut line = self.encode()?;
         while line.len() > TARGET_LINE && !self.details.actions.is_empty() {
             let kept = self.details.actions.len() / 2;
@@ -150,8 +150,7 @@ impl<'a> Event<'a> {
             }
             line = self.encode()?;
         }
-        line.push(b'\n');
-        if line.len() > MAX_LINE {
+        if line.len() + link::MAX_LENGTH > MAX_LINE {
             return Err(io::Error::other("the event is too long"));
         }
         Ok(line)

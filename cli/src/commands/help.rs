@@ -6,24 +6,35 @@ use crate::flags::{Args, Operands, Syntax, Usage, help};
 pub const COMMAND: Command = Command {
     name: "help",
     summary: "list the commands, or the flags of one",
-    syntax: Syntax { flags: &[], operands: Operands::Optional("COMMAND") },
+    syntax: Syntax { flags: &[], operands: Operands::Any("COMMAND") },
     run: Run::Parsed(run),
 };
 
+const SHORT_NAME: usize = 7;
+
 fn run(args: &Args<'_>) -> Result<Status> {
-    match args.operands.first() {
-        None => say(overview())?,
-        Some(name) => {
-            let command = name.to_str().and_then(named);
-            say(command.ok_or_else(|| Usage::Wrong(format!("unknown command {name:?}")))?.help())?;
-        }
-    }
+    let name = args.operands.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let help = if name.is_empty() { Some(overview()) } else { named(&name).map(Command::help) };
+    say(help.or_else(|| group(&name)).ok_or_else(|| Usage::Wrong(format!("unknown command {name:?}")))?)?;
     Ok(Status::Success)
 }
 
 pub fn overview() -> String {
-    let commands =
-        help::columns(ALL.iter().map(|command| (command.name.into(), command.summary.into())).collect());
+    listing(ALL)
+}
+
+/// The commands whose first word is `name`.
+pub fn group(name: &str) -> Option<String> {
+    let is_member = |command: &&Command| command.name.split_once(' ').is_some_and(|(group, _)| group == name);
+    let members: Vec<_> = ALL.iter().copied().filter(is_member).collect();
+    (!members.is_empty()).then(|| listing(&members))
+}
+
+fn listing(commands: &[&Command]) -> String {
+    // Long names line up among themselves, so as not to push every summary to the right.
+    let rows = commands.iter().map(|command| (command.name.to_owned(), command.summary.to_owned()));
+    let (short, long) = rows.partition(|(name, _)| name.len() <= SHORT_NAME);
+    let commands = help::columns(short) + &help::columns(long);
     format!(
         "usage: cyberboar <command> [flags]\n\n{commands}\nRun \"cyberboar <command> --help\" for a command's flags."
     )

@@ -2,6 +2,7 @@
 
 mod approve;
 mod check;
+mod evidence;
 mod explain;
 mod factor;
 mod help;
@@ -35,11 +36,14 @@ const ALL: &[&Command] = &[
     &sign::COMMAND,
     &verify::COMMAND,
     &inspect::COMMAND,
+    &evidence::EXPORT,
+    &evidence::VERIFY,
     &version::COMMAND,
     &help::COMMAND,
 ];
 
 struct Command {
+    /// One word, or a group's and its own.
     name: &'static str,
     summary: &'static str,
     syntax: Syntax,
@@ -58,6 +62,8 @@ enum Status {
     Success = 0,
     Failure = 1,
     Usage = 2,
+    Findings = 10,
+    Tampered = 11,
 }
 
 /// Runs the command line that follows the program's name, and gives the exit status.
@@ -71,7 +77,13 @@ pub fn run(words: &[&OsStr]) -> u8 {
         "-version" | "--version" => "version".into(),
         _ => name.to_string_lossy(),
     };
-    let Some(command) = named(&name) else {
+    let in_group = || Some((named(&format!("{name} {}", rest.first()?.to_str()?))?, &rest[1..]));
+    let Some((command, rest)) = named(&name).map(|command| (command, rest)).or_else(in_group) else {
+        if let Some(group) = help::group(&name) {
+            warn(group);
+            let wants_help = matches!(help::COMMAND.syntax.parse(rest), Err(Usage::Help));
+            return if wants_help { Status::Success } else { Status::Usage } as u8;
+        }
         warn(format_args!("cyberboar: unknown command {name:?}\n\n{}", help::overview()));
         return Status::Usage as u8;
     };

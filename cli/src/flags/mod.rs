@@ -18,6 +18,7 @@ pub enum Operands {
     Optional(&'static str),
     One(&'static str),
     Many(&'static str),
+    Any(&'static str),
 }
 
 pub struct Flag {
@@ -80,6 +81,16 @@ enum Value<'a> {
     Switch(bool),
     Word(&'a OsStr),
     Variable(OsString),
+}
+
+impl Value<'_> {
+    fn word(&self) -> Option<&OsStr> {
+        match self {
+            Self::Switch(_) => None,
+            Self::Word(word) => Some(word),
+            Self::Variable(value) => Some(value),
+        }
+    }
 }
 
 impl Syntax {
@@ -164,12 +175,12 @@ impl Args<'_> {
 
     /// An empty value counts as none.
     fn word(&self, flag: &Flag) -> Option<&OsStr> {
-        let word = match self.last(flag)? {
-            Value::Switch(_) => return None,
-            Value::Word(word) => *word,
-            Value::Variable(value) => value,
-        };
-        (!word.is_empty()).then_some(word)
+        self.last(flag)?.word().filter(|word| !word.is_empty())
+    }
+
+    /// Every value of a flag that may be repeated, empty ones too.
+    pub fn all(&self, flag: &Flag) -> impl Iterator<Item = &OsStr> {
+        self.values.iter().filter(|(name, _)| *name == flag.name).filter_map(|(_, value)| value.word())
     }
 
     pub fn path(&self, flag: &Flag) -> Option<&Path> {

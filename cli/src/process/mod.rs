@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod arena;
+mod boot;
 pub mod signals;
 pub mod terminal;
 
@@ -12,6 +13,8 @@ use std::mem::ManuallyDrop;
 use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+
+pub use boot::Boot;
 
 #[global_allocator]
 static ALLOCATOR: arena::Arena = arena::Arena::new();

@@ -53,6 +53,10 @@ pub fn generate() -> Result<Pair> {
     let public = SigningKey::from_bytes(&pair.secret_key).verifying_key();
     Ok(Pair {
         private: pair.to_pkcs8_pem(LineEnding::LF).map_err(|error| anyhow!("{error}"))?.to_string(),
-        public: public.to_public_key_pem(LineEnding::LF).map_err(|error| anyhow!("{error}"))?,
+        public: public_pem(&public)?,
     })
+}
+
+pub fn public_pem(key: &VerifyingKey) -> Result<String> {
+    key.to_public_key_pem(LineEnding::LF).map_err(|error| anyhow!("{error}"))
 }

@@ -27,7 +27,7 @@ fn an_event_is_written_as_release_1_0_wrote_it() {
     let event = sandbox.last_event();
     let mut expected = fs::read_to_string(testdata("audit/v1.jsonl")).unwrap();
     let recorded: Value = serde_json::from_str(&expected).unwrap();
-    for key in ["time", "id", "version", "durationMs"] {
+    for key in ["time", "id", "version", "durationMs", "stream", "hash"] {
         expected =
             expected.replace(&format!("\"{key}\":{}", recorded[key]), &format!("\"{key}\":{}", event[key]));
     }
@@ -45,14 +45,16 @@ fn an_event_says_how_far_the_hook_got() {
     sandbox.shell(&Sandbox::hook_line("--colour"), "").denies("unknown flag");
     assert!(!sandbox.path("audit.jsonl").exists());
 
-    let always = "agent decision durationMs id reason rule time version";
+    let always = "agent decision durationMs hash id reason rule seq start stream time version";
     assert_eq!(sandbox.hook("", "{"), "deny error.invalidInput");
     assert_eq!(keys(&sandbox.last_event()), always);
     assert_eq!(sandbox.hook("--pubkey absent", sandbox.bash("ls")), "deny error.hookSetup");
-    assert_eq!(keys(&sandbox.last_event()), always);
+    assert_eq!(
+        keys(&sandbox.last_event()),
+        always.replace("id reason", "id prev reason").replace("start ", "")
+    );
     assert_eq!(sandbox.hook("", sandbox.bash("ls")), "deny error.noPolicy");
-    let stopped =
-        "agent cwd decision durationMs id policySha256 project reason rule session time tool version";
+    let stopped = "agent cwd decision durationMs hash id policySha256 prev project reason rule seq session stream time tool version";
     assert_eq!(keys(&sandbox.last_event()), stopped);
 }
 

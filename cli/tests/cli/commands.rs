@@ -37,7 +37,11 @@ fn the_manual_lists_every_command_and_flag() {
     let manual = include_str!("../../../docs/cli.md");
     let names = |help: &str| -> Vec<String> {
         let rows = help.lines().filter_map(|line| line.strip_prefix("  "));
-        rows.map(|row| row.split(' ').find(|word| !word.ends_with(',')).unwrap().to_owned()).collect()
+        let name = |row: &str| match row.split(' ').find(|word| word.starts_with("--")) {
+            Some(flag) if row.starts_with('-') => flag.to_owned(),
+            _ => row.split("  ").next().unwrap().to_owned(),
+        };
+        rows.map(name).collect()
     };
     for command in names(&sandbox.run("help").ok()) {
         let section = manual

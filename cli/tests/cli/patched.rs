@@ -13,7 +13,7 @@ const CALL_ITSELF: &[u8] = &[0xe8, 0xfb, 0xff, 0xff, 0xff];
 const JUMP: u8 = 0xe9;
 
 const JUDGE: &str = "cyberboar_runtime::judge::judge";
-const APPEND: &str = "cyberboar::audit::append";
+const RECORD: &str = "cyberboar::audit::record";
 
 struct Binary {
     bytes: Vec<u8>,
@@ -132,7 +132,7 @@ fn an_endless_loop_meets_the_deadline() {
 
 #[test]
 fn a_log_that_hangs_or_crashes_denies_even_after_an_interruption() {
-    for sandbox in [with_fault(APPEND, |_, _| LOOP_FOREVER.into()), with_fault(APPEND, panics)] {
+    for sandbox in [with_fault(RECORD, |_, _| LOOP_FOREVER.into()), with_fault(RECORD, panics)] {
         sandbox.shell(&Sandbox::hook_line(""), sandbox.bash("ls")).denies("audit log");
         let ran = crate::sandbox::starve(sandbox.start(&Sandbox::hook_line("--deadline 100ms")));
         ran.fails(2, "audit log");

@@ -86,17 +86,18 @@ fn accept(args: &Args<'_>) -> Result<Watched> {
         Ok(allowed) => allowed.min(LONGEST_DEADLINE),
         Err(error) => bail!("--deadline {error}"),
     };
-    Ok(Watched { agent, log: args.path(&AUDIT).map(Path::to_owned), allowed, start, start_time })
+    let usual_state = || state::default_directory(std::env::home_dir().as_deref());
+    let state = args.path(&STATE).map(Path::to_owned).or_else(usual_state);
+    Ok(Watched { agent, log: args.path(&AUDIT).map(Path::to_owned), state, allowed, start, start_time })
 }
 
 /// Answers the call. Returns only if there is no call to speak of.
 fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Verdict> {
     let home = std::env::home_dir();
-    let state = args.path(&STATE).map(Path::to_owned).or_else(|| state::default_directory(home.as_deref()));
     let installation = Installation {
         policy: args.path(&POLICY),
         key: args.path(&PUBKEY),
-        state: state.as_deref(),
+        state: run.state.as_deref(),
         log: run.log.as_deref(),
     };
     let guards = installation.guards().map_err(setup_error)?;

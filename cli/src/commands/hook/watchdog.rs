@@ -33,6 +33,7 @@ static RUN: OnceLock<Watched> = OnceLock::new();
 pub struct Watched {
     pub agent: &'static dyn Agent,
     pub log: Option<PathBuf>,
+    pub state: Option<PathBuf>,
     pub allowed: Duration,
     pub start: Instant,
     pub start_time: Timestamp,
@@ -75,7 +76,7 @@ impl Watched {
 
     fn record(&self, log: &Path, verdict: &Verdict, details: Details<'_>) -> io::Result<()> {
         let event = Event::new(self.agent.name(), self.start_time, self.start.elapsed(), verdict, details)?;
-        audit::append(log, &event.into_line()?)
+        audit::record(log, self.state.as_deref(), event)
     }
 }
 
