@@ -1,0 +1,129 @@
+//! What is known of programs: the table in `data/programs`, compiled at build time.
+
+mod invocation;
+mod vocabulary;
+
+pub use invocation::{Given, Invocation, WordKind};
+pub use vocabulary::{Language, Reader, Role, Trait};
+
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+#[derive(Clone, Copy, Debug)]
+struct Span(u32, u32);
+
+impl Span {
+    fn range(self) -> std::ops::Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+
+    fn text(self) -> &'static str {
+        &TEXT[self.range()]
+    }
+}
+
+struct Name {
+    text: Span,
+    /// For a subcommand: all its spellings, between `|`.
+    synonyms: Span,
+    row: u16,
+}
+
+/// A program, or one of its subcommands.
+#[derive(Debug)]
+pub struct Program {
+    name: Span,
+    options: Span,
+    /// The last one repeats.
+    operands: [Role; 4],
+    traits: u32,
+    pub reader: Reader,
+    pub language: Language,
+    files: Span,
+    has_subcommands: bool,
+}
+
+#[derive(Debug)]
+pub struct OptionSpec {
+    spellings: Span,
+    pub role: Role,
+}
+
+fn find(name: &str) -> Option<&'static Name> {
+    NAMES.binary_search_by(|entry| entry.text.text().cmp(name)).ok().map(|at| &NAMES[at])
+}
+
+impl Program {
+    /// Finds a program by its folded base name, with or without a version: `python3.12`, `tsx@4`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        if name.contains(' ') {
+            return None;
+        }
+        let entry = find(name).or_else(|| {
+            let name = name.strip_suffix(".exe").unwrap_or(name).split('@').next()?;
+            let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+            let families = name.match_indices(['-', '.']).take(2).map(|(at, _)| format!("{}*", &name[..at]));
+            find(name).or_else(|| find(unversioned)).or_else(|| families.into_iter().find_map(|f| find(&f)))
+        })?;
+        Some(&ROWS[usize::from(entry.row)])
+    }
+
+    /// The row for a program that has none of its own.
+    pub fn unlisted() -> &'static Self {
+        static UNLISTED: Program = Program {
+            name: Span(0, 0),
+            options: Span(0, 0),
+            operands: [Role::Use; 4],
+            traits: 0,
+            reader: Reader::Table,
+            language: Language::Other,
+            files: Span(0, 0),
+            has_subcommands: false,
+        };
+        &UNLISTED
+    }
+
+    /// The row of a subcommand, and its spellings between `|` if it has several.
+    fn subcommand(&self, word: &str) -> Option<(&'static Self, &'static str)> {
+        if !self.has_subcommands || word.len() > 64 || word.contains(' ') {
+            return None;
+        }
+        let entry = find(&[self.name(), " ", &word.to_ascii_lowercase()].concat())?;
+        Some((&ROWS[usize::from(entry.row)], entry.synonyms.text()))
+    }
+
+    /// The first name of the row, such as `docker run`; empty if unlisted.
+    pub fn name(&self) -> &'static str {
+        self.name.text()
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits & Trait::set(&[wanted]) != 0
+    }
+
+    pub fn operand_role(&self, position: usize) -> Role {
+        self.operands[position.min(self.operands.len() - 1)]
+    }
+
+    /// Wildcards for the only files that it reads in a directory; none means all.
+    pub fn files(&self) -> impl Iterator<Item = &'static str> {
+        self.files.text().split_whitespace()
+    }
+
+    fn options(&self) -> &'static [OptionSpec] {
+        &OPTIONS[self.options.range()]
+    }
+
+    fn runs_commands(&self) -> bool {
+        matches!(self.operands[3], Role::Run | Role::Joined)
+    }
+}
+
+impl OptionSpec {
+    pub fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.spellings.text().split('|')
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.spellings().any(|spelling| spelling == name)
+    }
+}

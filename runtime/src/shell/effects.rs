@@ -1,0 +1,179 @@
+//! What a command line would do. Rules look only at this, never at its text.
+
+use std::rc::Rc;
+
+use super::value::{Arg, Sources};
+use crate::files::Filter;
+use crate::git::Status;
+use crate::programs::Invocation;
+
+/// A position in [`Effects::runs`].
+pub type RunId = usize;
+
+#[derive(Debug, Default)]
+pub struct Effects {
+    pub runs: Vec<Run>,
+    pub files: Vec<FileEffect>,
+    pub rewrites: Vec<Rewrite>,
+    pub code: Vec<Code>,
+    pub connections: Vec<Connection>,
+    pub sql: Vec<Sql>,
+    /// Text that the line builds apart from its commands' words: values, input and output.
+    pub texts: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub words: Vec<Arg>,
+    pub invocation: Rc<Invocation>,
+    pub kind: RunKind,
+    /// The command that starts it, unless the shell itself does.
+    pub parent: Option<RunId>,
+    /// The commands whose output it reads, as input or as code.
+    pub inputs: Sources,
+    pub directory: Rc<str>,
+    /// It runs on another machine or in a container.
+    pub remote: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunKind {
+    Program,
+    /// Only sets variables, so it is no command.
+    Declaration,
+    /// A function, module or script. Its words meet deny and ask rules, but need no allow rule.
+    Implied,
+}
+
+impl Run {
+    /// The program's base name.
+    pub fn name(&self) -> &str {
+        base_name(&self.words[0].text)
+    }
+}
+
+/// A leading `=` is zsh's way to write a program's path.
+pub fn base_name(program: &str) -> &str {
+    program.rsplit('/').next().unwrap_or(program).trim_start_matches('=')
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    List,
+    /// Run as a program.
+    Execute,
+    Read,
+    /// Given to a program that may read or change it.
+    Use,
+    /// Changed, while its contents stay.
+    Modify,
+    Overwrite,
+    /// Created or replaced together with whatever lies below it.
+    Replace,
+    /// Written from an archive.
+    Extract,
+    MoveAway,
+    Delete,
+}
+
+impl Access {
+    pub fn changes(self) -> bool {
+        !matches!(self, Self::List | Self::Execute | Self::Read | Self::Use)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FileEffect {
+    pub access: Access,
+    /// Absolute, or starting with an unknown part. Not cleaned.
+    pub path: String,
+    /// Where in `path` the word itself starts, after the working directory.
+    pub written_from: usize,
+    /// From where on `path` is the same on every run; 0 if all of it is.
+    pub certain_from: usize,
+    /// What the access reaches if the path is a directory.
+    pub below: Option<Rc<Filter>>,
+    pub run: Option<RunId>,
+    pub remote: bool,
+}
+
+impl FileEffect {
+    pub fn written(&self) -> &str {
+        &self.path[self.written_from..]
+    }
+}
+
+/// Git puts files of the working tree back, or removes them.
+#[derive(Debug)]
+pub struct Rewrite {
+    /// The files and directories concerned; `None` for the whole tree around `directory`.
+    pub paths: Option<Vec<String>>,
+    pub directory: Rc<str>,
+    /// The kinds of change that are undone.
+    pub undoes: Vec<Status>,
+    /// Where the new contents come from, if not from `HEAD` or the index.
+    pub revision: Option<String>,
+    /// What is undone can be brought back, as from a stash.
+    pub keeps: bool,
+    pub run: RunId,
+}
+
+/// Code given on the command line, on standard input or through the environment.
+#[derive(Debug)]
+pub struct Code {
+    /// What runs it: a program's name, or a variable's.
+    pub runner: String,
+    pub kind: CodeKind,
+    pub sources: Sources,
+    pub run: Option<RunId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeKind {
+    /// Literal shell code, whose effects are among the others.
+    Shell,
+    /// Literal code in another language, whose effects are among the others.
+    Inspected,
+    /// Literal code that was not read, or not fully understood.
+    Opaque,
+    /// Code that is known only at run time.
+    Unknown,
+    /// An interpreter that is given no code, and would wait for some.
+    Waiting,
+}
+
+#[derive(Debug)]
+pub struct Connection {
+    /// In lower case; may have unknown parts.
+    pub host: String,
+    /// The URL or address as given.
+    pub address: Arg,
+    /// Data goes out, beyond the address.
+    pub sends: bool,
+    pub run: Option<RunId>,
+}
+
+#[derive(Debug)]
+pub struct Sql {
+    pub text: String,
+    pub run: RunId,
+}
+
+impl Effects {
+    /// Every run whose output reaches `sources`, these included, through any number of commands.
+    pub fn upstream(&self, sources: &Sources) -> Vec<RunId> {
+        let mut found: Vec<RunId> = Vec::new();
+        let mut seen = vec![false; if sources.is_empty() { 0 } else { self.runs.len() }];
+        let mut waiting: Vec<RunId> = sources.runs().collect();
+        while let Some(id) = waiting.pop() {
+            if seen.get(id) == Some(&false) {
+                seen[id] = true;
+                found.push(id);
+                let run = &self.runs[id];
+                let feeders = run.inputs.runs().chain(run.words.iter().flat_map(|word| word.sources.runs()));
+                waiting.extend(feeders.filter(|&feeder| seen.get(feeder) == Some(&false)));
+            }
+        }
+        found
+    }
+}
