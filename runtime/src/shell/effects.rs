@@ -18,6 +18,10 @@ pub struct Effects {
     pub code: Vec<Code>,
     pub connections: Vec<Connection>,
     pub sql: Vec<Sql>,
+    /// Commands that run a file which earlier commands of the line produced, and those commands.
+    pub scripts: Vec<(RunId, Sources)>,
+    /// Calls of a function from inside itself.
+    pub recursions: Vec<RunId>,
     /// Text that the line builds apart from its commands' words: values, input and output.
     pub texts: Vec<String>,
 }

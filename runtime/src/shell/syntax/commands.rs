@@ -18,25 +18,27 @@ impl Parser<'_> {
 
     /// Reads statements up to whatever cannot start one.
     pub fn list(&mut self) -> Parsed<List> {
-        self.nested(|parser| {
-            let mut list = List::new();
-            loop {
-                let starts_line = parser.skip_lines()?;
-                if parser.at_list_end() {
-                    return Ok(list);
-                }
-                let mut statement = parser.statement(starts_line)?;
-                parser.skip_blanks();
-                statement.background = parser.eat("&");
-                let goes_on = statement.background
-                    || parser.sees("\n")
-                    || !parser.sees(";;") && !parser.sees(";&") && parser.eat(";");
-                list.push(statement);
-                if !goes_on {
-                    return Ok(list);
-                }
+        let mut list = List::new();
+        self.nested(|parser| parser.statements(&mut list))?;
+        Ok(list)
+    }
+
+    pub fn statements(&mut self, list: &mut List) -> Parsed<()> {
+        loop {
+            let starts_line = self.skip_lines()?;
+            if self.at_list_end() {
+                return Ok(());
             }
-        })
+            let mut statement = self.statement(starts_line)?;
+            self.skip_blanks();
+            statement.background = self.eat("&");
+            let goes_on =
+                statement.background || self.sees("\n") || !self.sees(";;") && !self.sees(";&") && self.eat(";");
+            list.push(statement);
+            if !goes_on {
+                return Ok(());
+            }
+        }
     }
 
     fn at_list_end(&mut self) -> bool {

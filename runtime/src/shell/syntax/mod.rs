@@ -39,6 +39,15 @@ pub fn parse(source: &str, dialect: Dialect) -> Parsed<List> {
     Parser::new(source, dialect).script()
 }
 
+/// Parses as much of a script as the shell would run before it meets an error.
+pub fn parse_leading(source: &str) -> Parsed<List> {
+    let (mut parser, mut list) = (Parser::new(source, Dialect::Bash), List::new());
+    match parser.statements(&mut list) {
+        Err(SyntaxError::TooDeep) => Err(SyntaxError::TooDeep),
+        _ => Ok(list),
+    }
+}
+
 /// Reads `source` as the shell reads a here-document: plain text with expansions.
 pub fn parse_expanding_text(source: &str) -> Parsed<Word> {
     Parser::new(source, Dialect::Bash).expanding_text()

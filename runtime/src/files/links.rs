@@ -1,0 +1,129 @@
+//! Follows symbolic links, and keeps every name that a path goes by on the way.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+
+use super::path;
+
+/// Linux gives up after as many.
+const MOST_HOPS: usize = 40;
+/// No system call takes a longer path.
+const LONGEST_PATH: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Missing,
+    Directory,
+    /// A regular file.
+    File { empty: bool },
+    /// A device, pipe or socket, or something that could not be examined.
+    Other,
+}
+
+#[derive(Debug)]
+pub struct LinkLoop;
+
+#[derive(Debug)]
+pub struct Resolved {
+    /// The cleaned path, the path after each link, and the final one. Without repeats.
+    pub forms: Vec<String>,
+    /// Where the kernel ends up.
+    pub real: String,
+    pub kind: Kind,
+    /// The last component is itself a link.
+    pub is_link: bool,
+}
+
+#[derive(Clone)]
+enum Node {
+    Plain(Kind),
+    Link(String),
+}
+
+/// Remembers what it has seen, so that a call examines each directory once.
+#[derive(Default)]
+pub struct Links {
+    seen: BTreeMap<String, Node>,
+}
+
+impl Links {
+    /// Resolves an absolute path, which need not exist.
+    pub fn resolve(&mut self, written: &str) -> Result<Resolved, LinkLoop> {
+        let cleaned = path::clean(written);
+        let mut resolved = self.follow(written, vec![cleaned.clone()])?;
+        // Some programs cancel `link/..` as text before the kernel sees it.
+        if written.contains("..") && resolved.real != cleaned {
+            let textual = self.follow(&cleaned, std::mem::take(&mut resolved.forms))?;
+            resolved.forms = textual.forms;
+        }
+        Ok(resolved)
+    }
+
+    fn follow(&mut self, written: &str, mut forms: Vec<String>) -> Result<Resolved, LinkLoop> {
+        let mut note = |form: String| {
+            if !forms.contains(&form) {
+                forms.push(form);
+            }
+        };
+        let (mut real, mut kind, mut is_link) = (String::new(), Kind::Directory, false);
+        let (mut left, mut at, mut hops) = (written.to_owned(), 0, 0);
+        while at < left.len() {
+            let component = left[at..].split('/').next().unwrap_or_default();
+            at += component.len() + 1;
+            path::push(&mut real, component);
+            // A directory that is missing now may be made before `missing/../link` is opened.
+            let is_worth_a_look = kind == Kind::Directory || component == "..";
+            if matches!(component, "" | ".") || !is_worth_a_look {
+                kind = if matches!(component, "" | ".") { kind } else { Kind::Missing };
+                continue;
+            }
+            match self.node(&real) {
+                Node::Plain(found) => kind = found,
+                Node::Link(_) if hops == MOST_HOPS => return Err(LinkLoop),
+                Node::Link(target) => {
+                    let rest = left.get(at - 1..).unwrap_or_default();
+                    is_link |= rest.is_empty();
+                    real.truncate(if target.starts_with('/') { 0 } else { real.rfind('/').unwrap_or(0) });
+                    (left, at, hops) = ([&target, rest].concat(), 0, hops + 1);
+                    note(path::clean(&[&real, "/", &left].concat()));
+                }
+            }
+        }
+        if real.is_empty() {
+            real.push('/');
+        }
+        note(real.clone());
+        Ok(Resolved { forms, real, kind, is_link })
+    }
+
+    fn node(&mut self, path: &str) -> Node {
+        if let Some(node) = self.seen.get(path) {
+            return node.clone();
+        }
+        let node = examine(path);
+        self.seen.insert(path.into(), node.clone());
+        node
+    }
+}
+
+fn examine(path: &str) -> Node {
+    if path.is_empty() {
+        return Node::Plain(Kind::Directory);
+    }
+    // These links would be read for this process, not for the one that is being judged.
+    if path.len() > LONGEST_PATH || path.starts_with("/proc/") || path.starts_with("/dev/std") || path == "/dev/fd" {
+        return Node::Plain(Kind::Other);
+    }
+    match fs::symlink_metadata(path) {
+        Ok(found) if found.is_dir() => Node::Plain(Kind::Directory),
+        Ok(found) if found.is_file() => Node::Plain(Kind::File { empty: found.size() == 0 }),
+        Ok(found) if found.is_symlink() => match fs::read_link(path) {
+            Ok(target) => Node::Link(target.to_string_lossy().into()),
+            Err(_) => Node::Plain(Kind::Other),
+        },
+        Ok(_) => Node::Plain(Kind::Other),
+        Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => Node::Plain(Kind::Other),
+        Err(_) => Node::Plain(Kind::Missing),
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads one command, with the program table, into effects and further commands.
+
+mod archives;
+mod awk;
+mod builtins;
+mod code;
+mod copy;
+mod directory;
+mod environment;
+mod find;
+mod git;
+mod keyed;
+mod launch;
+mod network;
+mod paths;
+mod printers;
+mod roles;
+mod sed;
+
+use std::rc::Rc;
+
+pub use network::host_of;
+
+use super::analysis::{Analysed, Analysis, Outcome};
+use super::effects::{Access, Run, RunId, RunKind, base_name};
+use super::value::Arg;
+use crate::fold::fold;
+use crate::programs::{Invocation, Program, Reader, Role, Trait};
+
+/// Shell commands that only set variables.
+const DECLARATIONS: [&str; 5] = ["export", "declare", "typeset", "local", "readonly"];
+
+/// A command under analysis.
+pub struct Call {
+    pub id: RunId,
+    pub words: Vec<Arg>,
+    pub invocation: Rc<Invocation>,
+}
+
+impl Call {
+    pub fn name(&self) -> &str {
+        base_name(&self.words[0].text)
+    }
+
+    pub fn program(&self) -> &'static Program {
+        self.invocation.program
+    }
+
+    pub fn is(&self, wanted: Trait) -> bool {
+        self.program().has(wanted)
+    }
+}
+
+impl Analysis<'_> {
+    /// Runs a command that the shell itself looks up, so that it may change the shell.
+    pub fn run_in_shell(&mut self, words: Vec<Arg>) -> Analysed<Outcome> {
+        let is_declaration = DECLARATIONS.contains(&&*words[0].text) && !words[0].possible;
+        self.run(words, if is_declaration { RunKind::Declaration } else { RunKind::Program })
+    }
+
+    /// Runs a command as a process of its own.
+    pub fn spawn(&mut self, words: Vec<Arg>, kind: RunKind) -> Analysed<Outcome> {
+        self.apart(|this| {
+            this.state.directories = Rc::new([this.frame.directory.clone()]);
+            this.run(words, kind)
+        })
+        .map(Outcome::printing)
+    }
+
+    fn run(&mut self, words: Vec<Arg>, kind: RunKind) -> Analysed<Outcome> {
+        self.spend(10 + words.len())?;
+        let program = Program::named(&fold(base_name(&words[0].text))).unwrap_or(Program::unlisted());
+        let mut guessed = false;
+        let mut invocation = Invocation::parse(program, &words, &mut || {
+            let guesses = self.choices.pick(None, 2) == 1;
+            guessed |= guesses;
+            guesses
+        });
+        if invocation.program.reader == Reader::GitPush {
+            git::imply_push_options(&mut invocation);
+        }
+        let invocation = Rc::new(invocation);
+        let call = Call { id: self.push_run(words.clone(), invocation.clone(), kind), words, invocation };
+        self.within(|this| {
+            this.frame.parent = Some(call.id);
+            this.frame.guessed |= guessed;
+            if call.words[0].text.contains('/') {
+                this.touch(&call.words[0], Access::Execute, None)?;
+                if program.name().is_empty() {
+                    this.executable(&call)?;
+                }
+            }
+            this.read(&call)
+        })
+    }
+
+    /// Notes a command whose words mean nothing to the program table.
+    pub fn note_run(&mut self, words: Vec<Arg>, kind: RunKind) -> RunId {
+        let invocation = Invocation::parse(Program::unlisted(), &words, &mut || false);
+        self.push_run(words, Rc::new(invocation), kind)
+    }
+
+    fn push_run(&mut self, words: Vec<Arg>, invocation: Rc<Invocation>, kind: RunKind) -> RunId {
+        let frame = &self.frame;
+        let (inputs, directory) = (frame.stdin.sources.clone(), frame.directory.clone());
+        let run = Run { words, invocation, kind, parent: frame.parent, inputs, directory, remote: frame.remote };
+        self.effects.runs.push(run);
+        self.effects.runs.len() - 1
+    }
+
+    fn read(&mut self, call: &Call) -> Analysed<Outcome> {
+        let reader = call.program().reader;
+        match reader {
+            // These have a syntax of their own, in which options are not what they seem.
+            Reader::ShellBuiltin => return self.builtin(call),
+            Reader::Echo => return self.echo(call),
+            Reader::Printf => return self.printf(call),
+            Reader::Find => return self.find(call),
+            Reader::Tar => return self.tar(call),
+            _ => {}
+        }
+        self.options(call)?;
+        if call.invocation.has(Role::Inert) {
+            return Ok(self.inert_output(call));
+        }
+        match reader {
+            Reader::Cat => self.cat(call),
+            Reader::Printer => self.printer(call),
+            Reader::Mkdir => self.mkdir(call),
+            Reader::Awk => self.awk(call),
+            Reader::Sed => self.sed(call),
+            Reader::Copy | Reader::Move | Reader::Link => self.copy(call),
+            Reader::Unzip => self.unzip(call),
+            Reader::Patch => self.patch(call),
+            Reader::Dd => self.dd(call),
+            Reader::Socat => self.socat(call),
+            Reader::Parallel => self.parallel(call),
+            Reader::Git => self.git_alias(call),
+            Reader::GitClean => self.git_clean(call),
+            Reader::GitStash => self.git_stash(call),
+            Reader::GitReset => self.git_reset(call),
+            Reader::GitCheckout => self.git_checkout(call),
+            Reader::GitRestore => self.git_restore(call),
+            Reader::GitConfig => self.git_config(call),
+            _ => self.operands(call),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Turns words into effects on files.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::Call;
+use crate::contents::read_regular;
+use crate::files::{Filter, Ignoring, Test, path};
+use crate::programs::{Reader, Role, Trait};
+use crate::shell::analysis::{Analysed, Analysis, MOST_TEXT};
+use crate::shell::effects::{Access, FileEffect};
+use crate::shell::value::{Arg, Content, NUMBER, Origin, UNKNOWN, as_wildcard, is_known};
+
+/// No file's path is longer, so a longer word is text.
+const LONGEST_PATH: usize = 4096;
+
+impl Analysis<'_> {
+    /// The path from the current directory. A leading unknown part may itself be absolute.
+    pub fn absolute(&self, written: &str) -> String {
+        if written.starts_with(UNKNOWN) { written.into() } else { path::join(&self.frame.directory, written) }
+    }
+
+    /// Notes an access to each path that `word` may be.
+    pub fn touch(&mut self, word: &Arg, access: Access, below: Option<Rc<Filter>>) -> Analysed<()> {
+        self.has_removed |= matches!(access, Access::Delete | Access::MoveAway | Access::Modify) && below.is_some()
+            || matches!(access, Access::Delete | Access::MoveAway);
+        if matches!(access, Access::Read | Access::Use | Access::Execute) {
+            self.take_input(word);
+        }
+        if matches!(word.origin, Origin::Pipe(_)) {
+            return Ok(());
+        }
+        for written in word.values() {
+            if written.contains(UNKNOWN) {
+                self.touch_printed_words(word, access, &below)?;
+            } else if written.contains(NUMBER) {
+                for existing in self.numbered_files(&written) {
+                    self.push_file(&existing, true, access, &below)?;
+                }
+            }
+            self.push_file(&written.replace(NUMBER, "0"), word.possible, access, &below)?;
+        }
+        Ok(())
+    }
+
+    fn push_file(&mut self, written: &str, possible: bool, access: Access, below: &Option<Rc<Filter>>) -> Analysed<()> {
+        if written.is_empty() || written.len() > LONGEST_PATH {
+            return Ok(());
+        }
+        self.spend(1)?;
+        let path = self.absolute(written).replace(NUMBER, "0");
+        let written_from = path.len() - written.len();
+        let certain_from = match path.rfind(UNKNOWN) {
+            _ if possible => path.len(),
+            Some(at) => at + 1,
+            None if self.frame.directory_is_possible => written_from,
+            None => 0,
+        };
+        let (run, remote) = (self.frame.parent, self.frame.remote);
+        self.effects.files.push(FileEffect { access, path, written_from, certain_from, below: below.clone(), run, remote });
+        Ok(())
+    }
+
+    /// Makes whatever produced the file an input of the current command.
+    fn take_input(&mut self, word: &Arg) {
+        let is_produced = matches!(word.origin, Origin::Pipe(_)) || !self.written.is_empty();
+        if let Some(id) = self.frame.parent.filter(|_| is_produced) {
+            let sources = self.open(word).sources;
+            self.effects.runs[id].inputs.merge(&sources);
+        }
+    }
+
+    /// Printed text is a path once it comes back as one, whatever it went through on the way.
+    fn touch_printed_words(&mut self, word: &Arg, access: Access, below: &Option<Rc<Filter>>) -> Analysed<()> {
+        let upstream = self.effects.upstream(&word.sources);
+        self.spend(upstream.len())?;
+        let printers = upstream.into_iter().map(|id| &self.effects.runs[id]);
+        let printed: Vec<String> = printers
+            .filter(|run| matches!(run.invocation.program.reader, Reader::Echo | Reader::Printf))
+            .flat_map(|run| run.words[1..].iter().filter_map(Arg::known).map(String::from))
+            .collect();
+        let access = if access == Access::List { access } else { Access::Read };
+        printed.iter().try_for_each(|text| self.push_file(text, false, access, below))
+    }
+
+    /// The files whose names fit `written` for some values of its unknown numbers.
+    fn numbered_files(&mut self, written: &str) -> Vec<String> {
+        let outline = |text: &str| text.replace(|c: char| c.is_ascii_digit() || c == NUMBER || c == '-', "");
+        let mut found = self.glob(&as_wildcard(written), false).unwrap_or_else(|| vec![UNKNOWN.into()]);
+        found.retain(|name| !is_known(name) || outline(name) == outline(written));
+        found
+    }
+
+    pub(super) fn looks_like_path(&self, word: &Arg) -> bool {
+        !word.text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            || word.text.len() > 2 && self.surroundings.uses_disk && Path::new(&self.absolute(&word.text)).exists()
+    }
+
+    /// A word of unknown meaning: it may be a path, hold one after `=` or `@`, or be a URL.
+    pub(super) fn anything(&mut self, call: &Call, word: &Arg) -> Analysed<()> {
+        let text = &word.text;
+        if text == "-" || text.contains('\n') && !Path::new(&self.absolute(text)).exists() {
+            return Ok(());
+        }
+        let below = self.filter(call);
+        let after = |marker: char| text.split_once(marker).map(|(_, rest)| rest.to_owned());
+        let url_at = text.find("file:").map(|at| &text[at..]);
+        let parts = [after('='), after('@'), url_at.and_then(path::from_file_url)];
+        for part in parts.into_iter().flatten() {
+            self.touch(&word.with_text(self.with_home(&part)), Access::Use, below.clone())?;
+        }
+        if text.contains("://") && text.starts_with(|c: char| c.is_ascii_alphabetic()) && url_at.is_none() && !text.contains("..") {
+            if let Some(host) = super::host_of(text.split_once('=').map_or(text.as_str(), |(k, v)| if k.contains("://") { text } else { v })) {
+                self.connect(&host, word, false);
+            }
+            return Ok(());
+        }
+        self.touch(word, Access::Use, below)
+    }
+
+    /// Many programs expand a `~` that the shell has left alone.
+    pub(super) fn with_home(&self, text: &str) -> String {
+        match text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            Some(rest) => [self.surroundings.home, rest].concat(),
+            None => text.into(),
+        }
+    }
+
+    /// What the program reaches below a directory; `None` if it stays out.
+    pub(super) fn filter(&self, call: &Call) -> Option<Rc<Filter>> {
+        let invocation = &call.invocation;
+        if call.is(Trait::Shallow) && !invocation.has(Role::Recursive) {
+            return None;
+        }
+        let unrestricted = invocation.options.iter().filter(|o| o.role() == Some(Role::Unrestricted)).count();
+        let ignoring = match () {
+            () if call.is(Trait::Tracked) && !invocation.has(Role::NoIgnore) => Ignoring::Untracked,
+            () if invocation.has(Role::NoIgnore) || unrestricted > 0 => Ignoring::Nothing,
+            () if call.is(Trait::GitIgnores) && invocation.has_option("--update") => Ignoring::Untracked,
+            () if call.is(Trait::GitIgnores) => Ignoring::AsGit,
+            () if call.is(Trait::Ignores) => Ignoring::AsRipgrep,
+            () if call.is(Trait::DockerIgnores) => Ignoring::AsDocker,
+            () => Ignoring::Nothing,
+        };
+        let globs = invocation.options.iter().filter(|option| option.role() == Some(Role::Glob)).filter_map(|option| {
+            let glob = option.value.as_ref()?.known().unwrap_or("*");
+            Some((glob.to_owned(), option.name == "--iglob" || invocation.has_option("--glob-case-insensitive")))
+        });
+        let globs: Vec<_> = globs.collect();
+        // ripgrep searches a hidden file whose type it was asked for, as `.env` under `-t sh`.
+        let types_hide_nothing = invocation.values(Role::FileType).any(|name| type_files(&name.text).is_none());
+        Some(Rc::new(Filter {
+            ignoring,
+            skips_hidden: call.is(Trait::SkipsHidden) && !invocation.has(Role::Hidden) && unrestricted < 2 && !types_hide_nothing,
+            follows_links: call.is(Trait::Follows) || invocation.has(Role::Follow) || call.program().name().is_empty(),
+            globs_directory: if globs.is_empty() { String::new() } else { self.frame.directory.to_string() },
+            test: name_test(call, globs.is_empty() && !types_hide_nothing),
+            globs,
+            min_depth: 0,
+            max_depth: invocation.values(Role::Depth).last().and_then(|depth| depth.text.parse().ok()),
+        }))
+    }
+
+    /// The text of a file on disk, if it is a regular one of moderate size.
+    pub fn file_text(&self, path: &str) -> Option<Arg> {
+        if !self.surroundings.uses_disk || self.frame.remote || !is_known(path) {
+            return None;
+        }
+        let bytes = read_regular(Path::new(path), MOST_TEXT as u64).ok()?;
+        Some(Arg::new(String::from_utf8_lossy(&bytes).replace(NUMBER, "\0")))
+    }
+
+    /// What `content` is as text. Names become one word that goes over them all.
+    pub fn text_of(&self, content: &Content) -> Arg {
+        match content {
+            Content::Nothing => Arg::default(),
+            Content::Text(text) => (**text).clone(),
+            Content::File(path) => self.file_text(path).unwrap_or_else(Arg::unknown),
+            Content::Names { selection, all } => {
+                let is_findable = self.surroundings.uses_disk && selection.starts.iter().all(|(start, _)| is_known(start));
+                let names = is_findable.then(|| selection.names(self.home(), self.surroundings.deadline)).flatten();
+                names.map_or_else(Arg::unknown, |names| Arg { possible: !all, ..Arg::each(names) })
+            }
+            Content::Unknown => Arg::unknown(),
+        }
+    }
+}
+
+/// The condition that `--include`, `--exclude` and the program's own kinds of file amount to.
+pub(super) fn name_test(call: &Call, types_decide: bool) -> Option<Test> {
+    let invocation = &call.invocation;
+    let known = |role| invocation.values(role).filter_map(Arg::known).map(|text| text.trim_end_matches('/'));
+    let mut wanted: Vec<Test> = call.program().files().map(Test::name).collect();
+    let includes: Vec<_> = invocation.values(Role::Include).map(|glob| Test::name(as_include(&glob.text))).collect();
+    let mut skipped: Vec<Test> = known(Role::ExcludeDir).map(|name| Test::All(vec![Test::IsDirectory, Test::name(name)])).collect();
+    // With both kinds the outcome depends on their order and on the program, so neither narrows.
+    if includes.is_empty() {
+        let excluded = |text: &str| if text.contains('/') { Test::path(text) } else { Test::name(text) };
+        let is_grep = call.program().operand_role(0) == Role::Pattern;
+        let applies = |test| if is_grep { Test::All(vec![Test::IsFile, test]) } else { test };
+        skipped.extend(known(Role::Exclude).map(excluded).map(applies));
+    } else if !invocation.has(Role::Exclude) && call.program().operand_role(0) == Role::Pattern {
+        wanted.extend(includes);
+    }
+    if types_decide {
+        let types = invocation.values(Role::FileType).filter_map(|name| type_files(&name.text));
+        wanted.extend(types.flat_map(str::split_whitespace).map(Test::name));
+    }
+    match (wanted.is_empty(), skipped.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some(Test::selecting(Test::Always(true), skipped)),
+        (false, _) => Some(Test::selecting(Test::Any(wanted), skipped)),
+    }
+}
+
+fn as_include(glob: &str) -> String {
+    path::name(glob).replace([UNKNOWN, NUMBER], "*")
+}
+
+/// The files of ripgrep's commonest types. None of them is a hidden file by its own name.
+fn type_files(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "c" => "*.[chH] *.[chH].in *.cats",
+        "cpp" => "*.[ChH] *.cc *.[ch]pp *.[ch]xx *.hh *.inl *.in",
+        "css" => "*.css *.scss",
+        "go" => "*.go",
+        "html" => "*.htm *.html *.ejs",
+        "java" => "*.java *.jsp *.jspx *.properties",
+        "js" => "*.js *.jsx *.vue *.cjs *.mjs",
+        "md" | "markdown" => "*.md *.markdown *.mdown *.mdwn *.mkd *.mkdn *.mdx",
+        "py" | "python" => "*.py *.pyi",
+        "rust" => "*.rs",
+        "ts" | "typescript" => "*.ts *.tsx *.cts *.mts",
+        _ => return None,
+    })
+}
