@@ -69,7 +69,6 @@ rm, grm:
   traits: shallow
   recursive: -r|-R|--recursive
   flag: -f|--force -i -I -d|--dir -v|--verbose --interactive --one-file-system --preserve-root --no-preserve-root
-  inert: --help --version
 unlink: {operands: delete, traits: shallow}
 shred:
   operands: delete

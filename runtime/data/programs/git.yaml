@@ -9,7 +9,6 @@ git:
   unknown: --exec-path --config-env
   flag: -P|--no-pager -p|--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs
     --glob-pathspecs --noglob-pathspecs --icase-pathspecs --no-advice
-  inert: --version --help
 
 git add|stage:
   operands: read
@@ -250,3 +249,9 @@ git pack-redundant, git get-tar-commit-id, git gui, git citool, git svn, git p4,
   {operands: use}
 git merge-index: {operands: run, flag: -o -q}
 git remote-ext: {operands: text command}
+git checkout--worker, git credential-cache--daemon, git difftool--helper, git fsmonitor--daemon, git web--browse:
+  {operands: use}
+git submodule--helper, git upload-archive--writer, git sh-i18n--envsubst, git cvsexportcommit, git cvsserver:
+  {operands: use}
+git merge-recursive-ours|merge-recursive-theirs, git remote-fd, git remote-ftp|remote-ftps|remote-http|remote-https:
+  {operands: use}

@@ -137,7 +137,6 @@ sed, gsed:
   in-place: -i|--in-place -I
   text: --line-length
   flag: --sandbox -n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u -z|--null-data --posix --follow-symlinks
-  inert: --version --help
 awk, gawk, mawk, nawk, goawk:
   reader: awk
   operands: code read
@@ -146,7 +145,7 @@ awk, gawk, mawk, nawk, goawk:
   pattern-file: -f|--file -E|--exec
   text: -F|--field-separator -v|--assign
   loader: -l|--load
-  in-place: -i|--include
+  read: -i|--include
   flag: -S|--sandbox -b -P|--posix
   inert: --version --help
 sd: {operands: text text modify, traits: shallow, text: -f|--flags -n|--max-replacements, dry-run: -p|--preview}
