@@ -134,7 +134,7 @@ helm:
     --description --username --password
   flag: -A|--all-namespaces --debug --wait --atomic --force --create-namespace --dry-run --no-hooks
 helm install, helm upgrade: {operands: list read, flag: -i|--install -g|--generate-name --reuse-values}
-helm template, helm lint: {operands: read, text: -s|--show-only, target: --output-dir}
+helm template, helm lint: {operands: read, text: -s|--show-only, modify: --output-dir}
 helm uninstall|delete|del|un: {operands: text, text: --cascade, flag: --keep-history --ignore-not-found}
 helm list|ls, helm status, helm get, helm history|hist, helm rollback, helm test, helm search, helm repo, helm help:
   {operands: text}

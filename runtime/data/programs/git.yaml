@@ -219,7 +219,7 @@ git update-index: {operands: read, traits: shallow, text: --chmod}
 git bundle: {operands: text use text}
 git merge-file: {operands: modify read, traits: shallow, text: -L}
 git mergetool: {operands: modify, traits: tracked, text: -t|--tool}
-git checkout-index: {operands: write, traits: tracked, flag: -f|--force -a|--all, target: --prefix}
+git checkout-index: {operands: write, traits: tracked, flag: -f|--force -a|--all, modify: --prefix}
 git for-each-repo: {operands: unknown}
 git send-email: {operands: upload, command: --sendmail-cmd --to-cmd --cc-cmd --header-cmd, text: --to --cc --subject}
 git instaweb: {command: -d|--httpd -b|--browser}

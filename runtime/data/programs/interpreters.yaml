@@ -56,7 +56,7 @@ deno:
 deno run|serve: {operands: script use, traits: interpreter, language: javascript}
 deno eval: {operands: code text, language: javascript, text: --ext, flag: -p|--print}
 deno repl: {operands: text, traits: interactive, language: javascript, code: --eval}
-deno task: {operands: text use, chdir: --cwd, login: --eval}
+deno task: {operands: text use, chdir: --cwd, shell: --eval}
 deno test, deno check, deno lint, deno fmt, deno bench, deno doc, deno info, deno cache, deno compile, deno coverage:
   {operands: use, traits: skips-hidden, text: --filter}
 deno install|i, deno add, deno remove, deno uninstall, deno upgrade, deno outdated, deno init, deno publish:
@@ -118,7 +118,8 @@ julia:
   flag: --project -q -O
   inert: -v|--version -h|--help
 octave, octave-cli: {operands: script use, traits: interpreter, code: -e|--eval, inert: -v|--version -h|--help}
-gnuplot: {operands: read, traits: interpreter, code: -e, script: -c, flag: -p|--persist, inert: -V|--version -h|--help}
+gnuplot:
+  {operands: script read, traits: interpreter, code: -e, script: -c, flag: -p|--persist, inert: -V|--version -h|--help}
 expect: {operands: script use, traits: interpreter, code: -c, script: -f -b, stdin: -i, inert: -v}
 tclsh, wish, jshell, jrunscript: {operands: script use, traits: interpreter, code: -e, inert: --version}
 guile:
@@ -228,15 +229,16 @@ vim, vi, nvim, view, ex, gvim, mvim, rvim, rview, vimdiff, vim.basic, vim.tiny:
 ed, red: {operands: modify, traits: shallow interactive, text: -p|--prompt, flag: -s, inert: -V|--version -h|--help}
 emacs, emacs-nox:
   operands: modify
-  traits: words shallow interactive
+  traits: words shallow interpreter
   code: --eval|--execute -e
   script: --script -l|--load
   text: -f|--funcall
   list: -L|--directory
   chdir: --chdir
-  flag: --batch -Q|--quick -q -nw
+  list-only: --batch
+  flag: -Q|--quick -q -nw
   inert: --version --help
 emacsclient: {operands: modify, traits: shallow, code-flag: -e|--eval, command: -a|--alternate-editor}
 at, batch:
-  {operands: text, traits: interactive, language: posix, script: -f, text: -q -t, flag: -m -M, inert: -l -r -d -c -V}
+  {operands: text, traits: interpreter, language: posix, script: -f, text: -q -t, flag: -m -M, inert: -l -r -d -c -V}
 crontab: {operands: script, traits: interpreter, text: -u, flag: -e -i, list-only: -r, inert: -l}

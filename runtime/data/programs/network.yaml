@@ -51,10 +51,10 @@ aria2c, axel:
    text: -x -s -j -n -k, command: --on-download-complete}
 yt-dlp, youtube-dl:
   operands: url
+  traits: shallow
   write: -o|--output
-  target: -P|--paths
   read: -a|--batch-file --cookies --config-locations --load-info-json
-  modify: --download-archive
+  modify: -P|--paths --download-archive
   command: --exec --exec-before-download --netrc-cmd
   text: -f|--format -S|--format-sort -O|--print --audio-format --audio-quality --merge-output-format --sub-langs
     --sub-lang --sub-format --download-sections --extractor-args --user-agent --retries --socket-timeout

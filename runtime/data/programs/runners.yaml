@@ -38,11 +38,12 @@ pnpm:
   operands: run
   chdir: -C|--dir
   url: --registry
+  unknown: -c|--shell-mode
   text: -F|--filter --filter-prod --reporter --loglevel --workspace-concurrency --tag --access --otp
   flag: -r|--recursive -w|--workspace-root -g|--global -D|--save-dev -P|--prod -E|--save-exact -s|--silent -f|--force
     --parallel --stream --if-present --frozen-lockfile --no-frozen-lockfile --offline --ignore-scripts
   dry-run: --dry-run
-pnpm exec|dlx|x: {operands: run, text: --package --resume-from, login: -c|--shell-mode}
+pnpm exec|dlx|x: {operands: run, text: --package --resume-from}
 pnpm run|run-script: {operands: text use}
 pnpm install|i, pnpm add, pnpm update|up|upgrade, pnpm link|ln: {operands: list}
 pnpm remove|rm|uninstall|un, pnpm list|ls, pnpm why, pnpm outdated, pnpm audit, pnpm view|info, pnpm unpublish:
@@ -85,7 +86,7 @@ asdf env: {operands: text run}
 volta: {operands: text}
 volta run: {operands: run, text: --node --npm --yarn --pnpm, env: --env}
 mise, rtx: {operands: use, chdir: -C|--cd, text: -E|--env -j|--jobs, flag: -q|--quiet -v|--verbose -y|--yes --raw}
-mise exec|x: {operands: use, run: --, command: -c|--command}
+mise exec|x: {operands: run, command: -c|--command}
 mise install|i, mise use|u, mise list|ls, mise uninstall, mise current, mise which, mise where: {operands: text}
 
 uv:
@@ -114,7 +115,8 @@ pip, pip3:
   flag: -U|--upgrade -q|--quiet -v|--verbose -y|--yes --user --no-deps --no-cache-dir --force-reinstall --pre --system
     --break-system-packages
   dry-run: --dry-run
-pip install, pip download, pip wheel: {operands: list, target: -t|--target -d|--dest -w|--wheel-dir --prefix --root}
+pip install, pip download, pip wheel:
+  {operands: list, traits: shallow, modify: -t|--target -d|--dest -w|--wheel-dir --prefix --root}
 pip uninstall, pip show, pip list, pip freeze, pip check, pip index, pip search, pip config, pip cache: {operands: text}
 pipx: {operands: list, list: --python, text: --pip-args, url: -i|--index-url, flag: -q|--quiet -v|--verbose}
 pipx run: {operands: run, text: --spec, flag: --no-cache --path}

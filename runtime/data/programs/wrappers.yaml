@@ -217,13 +217,19 @@ wsl:
   flag: -e|--exec --system
   inert: -l|--list --status --version --shutdown --help
 
-strace, ltrace:
+strace:
   operands: run
   write: -o|--output
   env: -E|--env
   list: -P|--trace-path
-  text: -e -p|--attach -s|--string-limit -a -u|--user -b -I -O -X -U --trace --signal --status
+  text: -e -p|--attach -s|--string-limit -a -u|--user -b -I -O -S -X -U --trace --signal --status
   flag: -f|--follow-forks -c|--summary-only -C -t -T -r -v -y -x -q -i -k -w -z -Z -D -A -d --seccomp-bpf
+ltrace:
+  operands: run
+  write: -o|--output
+  read: -F|--config
+  text: -e -x -l|--library -p -s -a -A -D -n|--indent -u -w
+  flag: -f -c -C -S -L -t -T -r -i -b
 dtruss: {operands: run, text: -p -n -t -b, flag: -a -c -d -e -f -l -o -s}
 valgrind:
   # Its values are always attached.
@@ -289,7 +295,7 @@ watch:
   exec: -x|--exec
   text: -n|--interval -q|--equexit
   flag: -d|--differences -t|--no-title -b|--beep -e|--errexit -g|--chgexit -c|--color -p|--precise -w|--no-wrap
-entr: {operands: joined, flag: -a -c -d -n -p -r -s -x -z}
+entr: {operands: run, unknown: -s, flag: -a -c -d -n -p -r -x -z}
 watchexec:
   operands: joined
   list: -w|--watch -W

@@ -1,0 +1,79 @@
+# Processes, services, packages, accounts, disks, and this product's own commands.
+
+kill, killall, killall5, skill, renice, pidof, pwdx: {operands: text}
+pkill, pgrep, pidwait:
+  {operands: text, read: -F|--pidfile, text: -u|--euid -U|--uid -P|--parent --signal, flag: -f|--full -x|--exact}
+ps, pstree, top, htop, free, uptime, vmstat, iostat, mpstat, w, who, last, users, groups, finger, getent, getconf:
+  {operands: text}
+whoami, logname, id, uname, tty, uuidgen, hostid: {operands: text, traits: prints-word}
+hostname: {operands: text, traits: prints-word, read: -F|--file}
+nproc: {operands: text, traits: prints-number}
+printenv, locale, tput, stty, clear, reset, lscpu, lsmem, lsusb, lspci, lsmod, lshw, lsb_release, sw_vers, bind:
+  {operands: text}
+netstat, ss, ifconfig, route, arp, hostnamectl, timedatectl, loginctl, notify-send, getopt: {operands: text}
+nvidia-smi: {operands: text, write: -f|--filename}
+dmesg: {operands: text, read: -F|--file}
+lsof, fuser, lsblk, blkid: {operands: list}
+ip: {operands: text, traits: words, read: -b|-batch, text: -n|-netns}
+ip netns: {operands: text}
+ip netns exec: {operands: text run}
+ip vrf: {operands: text}
+ip vrf exec: {operands: text run}
+logger: {operands: text, read: -f|--file, host: -n|--server}
+xclip: {operands: read, traits: words shallow, text: -selection|-sel -target|-t}
+open, xdg-open, code, cursor, subl: {operands: read, traits: shallow}
+
+systemctl:
+  operands: text
+  host: -H|--host
+  list: --root
+  text: -t|--type -p|--property -s|--signal -n|--lines -o|--output -M|--machine --state
+  flag: --user --system --now -f|--force -a|--all -q|--quiet -l|--full --no-pager
+systemctl enable, systemctl link: {operands: read, traits: shallow}
+service, rc-service, update-rc.d, chkconfig: {operands: text}
+supervisorctl: {operands: text, read: -c|--configuration}
+journalctl:
+  {operands: list, read: --file -D|--directory, modify: --cursor-file,
+   text: -u|--unit -n|--lines -S|--since -U|--until -p|--priority -o|--output -g|--grep -t|--identifier}
+nginx: {operands: text, read: -c, list: -p, modify: -e, text: -s -g, flag: -t -T -v -V -q}
+shutdown, reboot, halt, poweroff, init, telinit: {operands: text}
+sysctl: {operands: read, traits: shallow, flag: -w|--write -a|--all -n -p|--load}
+iptables, ip6tables: {operands: text, text: -t|--table, flag: -F|--flush -X|--delete-chain -P|--policy -L|--list}
+nft: {operands: text, read: -f|--file}
+ufw, setenforce: {operands: text}
+useradd, adduser, usermod, userdel, deluser, groupadd, addgroup, groupmod, groupdel, passwd, gpasswd, chage, chsh:
+  {operands: text, list: -R|--root --home --home-dir --shell, read: --skel}
+mount, umount, losetup, swapon, swapoff: {operands: use, traits: shallow, text: -t|--types -o|--options}
+mkfs, mkfs*, mke2fs, mkswap:
+  {operands: write, traits: shallow, text: -t|--type -L|--label -b -m -O -E -U -i -n, read: -d}
+wipefs, blkdiscard, fdisk, sfdisk, gdisk, sgdisk, parted: {operands: use, traits: shallow}
+
+apt, apt-get, aptitude:
+  # An operand may be a package file.
+  operands: list
+  read: -c|--config-file
+  text: -o|--option -t|--target-release
+  flag: -y|--yes|--assume-yes -q|--quiet -f|--fix-broken --no-install-recommends --purge
+  dry-run: -s|--simulate|--dry-run
+apt remove, apt purge, apt search, apt show, apt list, apt update, apt upgrade, apt autoremove: {operands: text}
+apt-cache, apt-mark, dpkg-query: {operands: text}
+dpkg, rpm: {operands: use, traits: shallow}
+dnf, yum, microdnf, zypper, apk, pacman, port: {operands: list, read: --config}
+brew: {operands: list, read: --file}
+brew bundle: {operands: use}
+brew bundle exec: {operands: run}
+
+cyberboar:
+  operands: use
+  traits: words
+  text: -command -read -write -list -mcp -agent -session -scope -shell -platform -deadline
+  read: -policy -pubkey -cases
+  list: -cwd -workspace -home
+  flag: -json -v|-verbose
+cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar log, cyberboar packs, cyberboar demo:
+  {operands: text}
+cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff: {operands: read}
+cyberboar unlock, cyberboar apply, cyberboar init, cyberboar approve, cyberboar pull:
+  {operands: use, traits: weakens-guard, flag: -write -all -lock}
+cyberboar policy: {operands: use}
+cyberboar policy set: {operands: use, traits: weakens-guard}
