@@ -5,19 +5,18 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
-use std::{env, fs};
+use std::fs;
 
 type Row = BTreeMap<String, String>;
 
 /// Keys of a row that are not the role of some options.
 const FIELDS: [&str; 7] = ["is", "like", "operands", "traits", "reader", "language", "files"];
 
-pub fn generate() {
+pub fn generate(out: &Path) {
     println!("cargo::rerun-if-changed=data/programs");
     let rows = read_rows(Path::new("data/programs"));
     let code = Table::default().render(&rows);
-    let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("programs.rs"), code).expect("cannot write the program table");
+    fs::write(out.join("programs.rs"), code).expect("cannot write the program table");
 }
 
 /// A row under the first of its names.
@@ -28,7 +27,8 @@ struct Named {
 
 fn read_rows(folder: &Path) -> Vec<Named> {
     let entries = fs::read_dir(folder).expect("cannot list the program table");
-    let mut files: Vec<_> = entries.map(|entry| entry.expect("cannot list the program table").path()).collect();
+    let mut files: Vec<_> =
+        entries.map(|entry| entry.expect("cannot list the program table").path()).collect();
     files.sort();
     let mut rows = Vec::new();
     for file in files {
@@ -101,15 +101,18 @@ impl Table {
         }
         let field = |key: &str| chain.iter().find_map(|row| row.get(key)).map(String::as_str);
         let first_option = self.options.len();
-        for (role, list) in chain.iter().copied().flatten().filter(|(key, _)| !FIELDS.contains(&key.as_str())) {
+        for (role, list) in chain.iter().copied().flatten().filter(|(key, _)| !FIELDS.contains(&key.as_str()))
+        {
             for option in list.split_whitespace() {
                 let is_option = option.split('|').all(|spelling| spelling.starts_with(['-', '+']));
                 assert!(is_option, "{name}: {option} is not an option");
                 let spellings = self.span(option);
-                self.options.push(format!("OptionSpec {{ spellings: {spellings}, role: Role::{} }}", variant(role)));
+                self.options
+                    .push(format!("OptionSpec {{ spellings: {spellings}, role: Role::{} }}", variant(role)));
             }
         }
-        let mut operands: Vec<_> = field("operands").unwrap_or("use").split_whitespace().map(variant).collect();
+        let mut operands: Vec<_> =
+            field("operands").unwrap_or("use").split_whitespace().map(variant).collect();
         assert!((1..=4).contains(&operands.len()), "{name} needs one to four operand roles");
         operands.resize(4, operands[operands.len() - 1].clone());
         let traits = field("traits").unwrap_or_default().split_whitespace();

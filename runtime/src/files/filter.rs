@@ -37,9 +37,15 @@ pub enum Test {
     Always(bool),
     /// Depends on something that is not looked at.
     Perhaps,
-    Name { pattern: String, case_blind: bool },
+    Name {
+        pattern: String,
+        case_blind: bool,
+    },
     /// Matches the path as the program spells it.
-    Path { pattern: String, case_blind: bool },
+    Path {
+        pattern: String,
+        case_blind: bool,
+    },
     IsDirectory,
     IsFile,
     IsLink,
@@ -82,7 +88,10 @@ impl Test {
 
     /// Selects what `wanted` holds for, outside whatever `skipped` holds for.
     pub fn selecting(wanted: Test, skipped: Vec<Test>) -> Self {
-        Self::Any(vec![Self::All(vec![Self::Any(skipped), Self::Prune]), Self::All(vec![wanted, Self::Select])])
+        Self::Any(vec![
+            Self::All(vec![Self::Any(skipped), Self::Prune]),
+            Self::All(vec![wanted, Self::Select]),
+        ])
     }
 
     pub(super) fn outcome(&self, entry: &Entry<'_>, spelled: &dyn Fn() -> String) -> Outcome {
@@ -92,7 +101,13 @@ impl Test {
     }
 
     /// `None` means either. `reached` says that evaluation certainly gets this far.
-    fn evaluate(&self, entry: &Entry<'_>, spelled: &dyn Fn() -> String, reached: bool, out: &mut Outcome) -> Option<bool> {
+    fn evaluate(
+        &self,
+        entry: &Entry<'_>,
+        spelled: &dyn Fn() -> String,
+        reached: bool,
+        out: &mut Outcome,
+    ) -> Option<bool> {
         let fits = |pattern: &str, text: &str, case_blind: bool| match case_blind {
             true => wildcard::matches(&fold(pattern), &fold(text)),
             false => wildcard::matches(pattern, text),

@@ -16,7 +16,9 @@ pub enum Kind {
     Missing,
     Directory,
     /// A regular file.
-    File { empty: bool },
+    File {
+        empty: bool,
+    },
     /// A device, pipe or socket, or something that could not be examined.
     Other,
 }
@@ -112,7 +114,11 @@ fn examine(path: &str) -> Node {
         return Node::Plain(Kind::Directory);
     }
     // These links would be read for this process, not for the one that is being judged.
-    if path.len() > LONGEST_PATH || path.starts_with("/proc/") || path.starts_with("/dev/std") || path == "/dev/fd" {
+    if path.len() > LONGEST_PATH
+        || path.starts_with("/proc/")
+        || path.starts_with("/dev/std")
+        || path == "/dev/fd"
+    {
         return Node::Plain(Kind::Other);
     }
     match fs::symlink_metadata(path) {

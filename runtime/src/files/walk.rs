@@ -112,7 +112,9 @@ impl Walk<'_> {
             return Err(WalkError::TooDeep);
         }
         let entries = match list(&self.location) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Vec::new()
+            }
             listed => listed.map_err(|error| WalkError::Unreadable(error.kind()))?,
         };
         let is_below_start = self.entered.len() > 1;
@@ -140,7 +142,8 @@ impl Walk<'_> {
 
     fn entry(&mut self, kind: fs::FileType) -> Result<ControlFlow<()>, WalkError> {
         let follows = kind.is_symlink() && self.filter.follows_links;
-        let linked = follows.then(|| fs::canonicalize(&self.location).ok()).flatten().filter(|real| real.is_dir());
+        let linked =
+            follows.then(|| fs::canonicalize(&self.location).ok()).flatten().filter(|real| real.is_dir());
         let entry = Entry {
             name: path::name(&self.relative),
             relative: &self.relative,
@@ -182,7 +185,8 @@ impl Walk<'_> {
         let (location, is_directory) = (&self.location, entry.is_directory);
         let mut said = self.globs.as_ref().map_or(Match::None, |globs| globs.matched(location, is_directory));
         if said == Match::None {
-            said = self.ignores.as_ref().map_or(Match::None, |ignores| ignores.matched(location, is_directory));
+            said =
+                self.ignores.as_ref().map_or(Match::None, |ignores| ignores.matched(location, is_directory));
         }
         if let Some(repository) = &self.repository {
             if entry.name == ".git" {
@@ -193,15 +197,16 @@ impl Walk<'_> {
                 return Ok(!holds_tracked && !repository.is_tracked(location)?);
             }
         }
-        Ok(said == Match::Ignored || said == Match::None && self.filter.skips_hidden && entry.name.starts_with('.'))
+        Ok(said == Match::Ignored
+            || said == Match::None && self.filter.skips_hidden && entry.name.starts_with('.'))
     }
 }
 
 /// Files first, so that a protected one near the top ends the walk early.
 fn list(directory: &Path) -> std::io::Result<Vec<(std::ffi::OsString, fs::FileType)>> {
-    let entry = |entry: std::io::Result<fs::DirEntry>| entry.and_then(|e| Ok((e.file_name(), e.file_type()?)));
+    let entry =
+        |entry: std::io::Result<fs::DirEntry>| entry.and_then(|e| Ok((e.file_name(), e.file_type()?)));
     let mut entries = fs::read_dir(directory)?.map(entry).collect::<Result<Vec<_>, _>>()?;
     entries.sort_unstable_by(|a, b| (a.1.is_dir(), &a.0).cmp(&(b.1.is_dir(), &b.0)));
     Ok(entries)
 }
-

@@ -45,14 +45,20 @@ impl Invocation {
     /// `guess` is asked whenever the words can be read in two ways; true takes the less likely one.
     pub fn parse(program: &'static Program, words: &[Arg], guess: &mut dyn FnMut() -> bool) -> Self {
         let kinds = vec![WordKind::Other; words.len()];
-        let mut this = Self { program, parents: Vec::new(), options: Vec::new(), operands: Vec::new(), kinds };
+        let mut this =
+            Self { program, parents: Vec::new(), options: Vec::new(), operands: Vec::new(), kinds };
         let (mut at, mut takes_options) = (1, true);
         while let Some(word) = words.get(at) {
             if takes_options && word.text == "--" {
                 takes_options = false;
             } else if takes_options && this.is_option(&word.text) {
                 let taken = this.read_option(words, at, guess);
-                if this.options.last().and_then(Given::role).is_some_and(|r| matches!(r, Role::Run | Role::Module)) {
+                if this
+                    .options
+                    .last()
+                    .and_then(Given::role)
+                    .is_some_and(|r| matches!(r, Role::Run | Role::Module))
+                {
                     this.operands.clear();
                     this.operands.extend(this.options.last().and_then(|option| option.value.clone()));
                     this.operands.extend_from_slice(&words[at + taken..]);
@@ -91,7 +97,10 @@ impl Invocation {
             return Role::Code;
         }
         let stands_in = |role| {
-            matches!(role, Role::Pattern | Role::PatternFile | Role::Script | Role::Code | Role::ListOnly | Role::Stdin)
+            matches!(
+                role,
+                Role::Pattern | Role::PatternFile | Role::Script | Role::Code | Role::ListOnly | Role::Stdin
+            )
         };
         let is_filled = matches!(first, Role::Pattern | Role::Script | Role::Code)
             && self.options.iter().filter_map(Given::role).any(stands_in);
@@ -102,7 +111,9 @@ impl Invocation {
         match text.as_bytes() {
             [b'-', _, ..] => true,
             [b'-'] => self.spec("-").is_some(),
-            [b'+', ..] => self.program.options().iter().any(|spec| spec.spellings().any(|s| s.starts_with('+'))),
+            [b'+', ..] => {
+                self.program.options().iter().any(|spec| spec.spellings().any(|s| s.starts_with('+')))
+            }
             _ => false,
         }
     }
@@ -141,7 +152,8 @@ impl Invocation {
     fn read_option(&mut self, words: &[Arg], at: usize, guess: &mut dyn FnMut() -> bool) -> usize {
         let (word, first) = (&words[at], self.options.len());
         let (name, value) = word.text.split_once('=').map_or((&*word.text, None), |(n, v)| (n, Some(v)));
-        let is_long = name.starts_with("--") || name.len() != 2 && (self.takes_words() || self.spec(name).is_some());
+        let is_long =
+            name.starts_with("--") || name.len() != 2 && (self.takes_words() || self.spec(name).is_some());
         if is_long || self.takes_words() {
             let value = value.map(|text| word.with_text(text));
             self.options.push(Given { spec: self.long_spec(name), name: name.into(), value });
@@ -157,7 +169,9 @@ impl Invocation {
                 self.kinds[at + 1] = WordKind::Value;
                 true
             }
-            Some(Given { value: None, spec: None, .. }) => self.unlisted_takes(next, words.get(at + 2), guess),
+            Some(Given { value: None, spec: None, .. }) => {
+                self.unlisted_takes(next, words.get(at + 2), guess)
+            }
             _ => false,
         };
         if let Some(last) = self.options.last_mut().filter(|_| takes_next) {
@@ -199,7 +213,8 @@ impl Invocation {
     }
 
     fn precedes_subcommand(&self, word: &Arg) -> bool {
-        let is_bare_parent = self.program.has_subcommands && self.operands.is_empty() && self.parents.is_empty();
+        let is_bare_parent =
+            self.program.has_subcommands && self.operands.is_empty() && self.parents.is_empty();
         is_bare_parent && !self.program.runs_commands() && word.text.starts_with('-')
     }
 
@@ -213,7 +228,9 @@ impl Invocation {
 
     /// The last option given under this name or a synonym.
     pub fn option(&self, name: &str) -> Option<&Given> {
-        self.options.iter().rfind(|option| option.name == name || option.spec.is_some_and(|spec| spec.is(name)))
+        self.options
+            .iter()
+            .rfind(|option| option.name == name || option.spec.is_some_and(|spec| spec.is(name)))
     }
 
     pub fn has_option(&self, name: &str) -> bool {

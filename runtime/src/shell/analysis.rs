@@ -62,7 +62,11 @@ pub fn analyse(line: &str, surroundings: Surroundings<'_>) -> Analysed<Effects> 
         return Err(AnalysisError::TooComplex("it is longer than 4 MiB"));
     }
     // The byte that stands for a number must not be taken for one when it is really there.
-    let line = if line.contains(super::NUMBER) { line.replace(super::NUMBER, "\0").into() } else { std::borrow::Cow::from(line) };
+    let line = if line.contains(super::NUMBER) {
+        line.replace(super::NUMBER, "\0").into()
+    } else {
+        std::borrow::Cow::from(line)
+    };
     let script = syntax::parse(&line, Dialect::Bash)?;
     let mut analysis = Analysis::new(surroundings);
     analysis.list(&script)?;
@@ -243,7 +247,10 @@ impl<'a> Analysis<'a> {
     }
 
     /// Runs `command` once for each combination of the choices that it makes, and joins the results.
-    pub fn each_reading(&mut self, mut command: impl FnMut(&mut Self) -> Analysed<Outcome>) -> Analysed<Outcome> {
+    pub fn each_reading(
+        &mut self,
+        mut command: impl FnMut(&mut Self) -> Analysed<Outcome>,
+    ) -> Analysed<Outcome> {
         let outer_choices = std::mem::take(&mut self.choices);
         let before = self.state.clone();
         let mut read = |this: &mut Self| {

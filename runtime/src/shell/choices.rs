@@ -22,7 +22,9 @@ impl Choices {
         if count < 2 {
             return 0;
         }
-        let same = |choice: &&Choice| subject.is_some() && choice.subject.as_deref() == subject && choice.count == count;
+        let same = |choice: &&Choice| {
+            subject.is_some() && choice.subject.as_deref() == subject && choice.count == count
+        };
         if let Some(earlier) = self.made[..self.asked].iter().find(same) {
             return earlier.picked;
         }

@@ -131,7 +131,10 @@ impl Analysis<'_> {
     /// Expands a word into a wildcard; `None` if it has unknown or extended parts.
     pub fn expand_pattern(&mut self, word: &Word) -> Analysed<Option<String>> {
         let Field { arg, pattern, is_extended, .. } = self.expand_whole(word, false)?;
-        Ok(arg.known().filter(|_| !is_extended).map(|text| pattern.unwrap_or_else(|| super::as_wildcard(text))))
+        Ok(arg
+            .known()
+            .filter(|_| !is_extended)
+            .map(|text| pattern.unwrap_or_else(|| super::as_wildcard(text))))
     }
 
     fn expand_whole(&mut self, word: &Word, is_assignment: bool) -> Analysed<Field> {
@@ -185,11 +188,19 @@ impl Analysis<'_> {
     }
 
     /// Adds unquoted text. A `~` counts at the start of a word, and in an assignment after `=` and `:`.
-    fn bare_text(&mut self, text: &str, fields: &mut Fields, is_first: bool, is_last: bool, is_assignment: bool) {
+    fn bare_text(
+        &mut self,
+        text: &str,
+        fields: &mut Fields,
+        is_first: bool,
+        is_last: bool,
+        is_assignment: bool,
+    ) {
         let mut done = 0;
         for (at, _) in text.match_indices('~') {
             let follows_equals = is_first && text.find('=').is_some_and(|equals| equals + 1 == at);
-            let starts = is_first && at == 0 || is_assignment && (follows_equals || text[..at].ends_with(':'));
+            let starts =
+                is_first && at == 0 || is_assignment && (follows_equals || text[..at].ends_with(':'));
             let end = text[at..].find(['/', ':']).map(|length| at + length).or(is_last.then_some(text.len()));
             let Some(end) = end.filter(|_| starts && at >= done) else { continue };
             if let Some(directory) = self.tilde(&text[at + 1..end]) {
@@ -207,7 +218,9 @@ impl Analysis<'_> {
             "+" => "PWD",
             "-" => "OLDPWD",
             _ if user == path::name(self.surroundings.home) => return Some(Arg::new(self.surroundings.home)),
-            _ if user.chars().all(|c| c.is_alphanumeric() || "._-+".contains(c)) => return Some(Arg::unknown()),
+            _ if user.chars().all(|c| c.is_alphanumeric() || "._-+".contains(c)) => {
+                return Some(Arg::unknown());
+            }
             _ => return None,
         };
         Some(Arg { splits: false, ..self.lookup(variable).first().cloned().unwrap_or_else(Arg::unknown) })
@@ -234,7 +247,8 @@ impl Analysis<'_> {
     fn match_wildcards(&mut self, field: Field, args: &mut Vec<Arg>) -> Analysed<()> {
         let Field { arg, pattern, is_extended, .. } = field;
         self.spend(1)?;
-        let Some(pattern) = pattern.filter(|p| wildcard::literal(p).is_none() && !arg.text.contains(UNKNOWN)) else {
+        let Some(pattern) = pattern.filter(|p| wildcard::literal(p).is_none() && !arg.text.contains(UNKNOWN))
+        else {
             args.push(arg);
             return Ok(());
         };

@@ -102,7 +102,9 @@ impl Analysis<'_> {
             }
             CommandKind::Case { words, arms } => self.case(words, arms),
             CommandKind::Test(words) => self.expand_for_effects(words),
-            CommandKind::Arithmetic(word) => self.each_reading(|this| this.arithmetic(word).map(|_| Outcome::default())),
+            CommandKind::Arithmetic(word) => {
+                self.each_reading(|this| this.arithmetic(word).map(|_| Outcome::default()))
+            }
             CommandKind::Function { name, body } => {
                 let function = Function { bodies: vec![body.clone()], certain: true };
                 Rc::make_mut(&mut self.state.functions).insert(name.clone(), function);

@@ -13,8 +13,20 @@ use crate::wildcard;
 
 /// Variables that hold a number unless the line sets them.
 const NUMERIC: [&str; 14] = [
-    "?", "$", "!", "#", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID",
-    "EPOCHSECONDS", "PIPESTATUS",
+    "?",
+    "$",
+    "!",
+    "#",
+    "RANDOM",
+    "SRANDOM",
+    "SECONDS",
+    "LINENO",
+    "UID",
+    "EUID",
+    "PPID",
+    "BASHPID",
+    "EPOCHSECONDS",
+    "PIPESTATUS",
 ];
 
 /// Trimming tries every length, so longer values become unknown.
@@ -51,10 +63,20 @@ impl Analysis<'_> {
         }])
     }
 
-    pub fn parameter(&mut self, parameter: &Parameter, quoted: bool, next: Option<&Part>, fields: &mut Fields) -> Analysed<()> {
+    pub fn parameter(
+        &mut self,
+        parameter: &Parameter,
+        quoted: bool,
+        next: Option<&Part>,
+        fields: &mut Fields,
+    ) -> Analysed<()> {
         let elements = self.elements(parameter)?;
         let Some(mut elements) = self.operate(parameter, elements, quoted, fields)? else { return Ok(()) };
-        if !parameter.braced && has_zsh_suffix(next) && elements.iter().any(|e| e.known().is_some()) && self.reads_as_zsh() {
+        if !parameter.braced
+            && has_zsh_suffix(next)
+            && elements.iter().any(|e| e.known().is_some())
+            && self.reads_as_zsh()
+        {
             elements = vec![Arg::unknown()];
         }
         let subscript = parameter.subscript.as_ref().and_then(Word::bare);
@@ -107,13 +129,21 @@ impl Analysis<'_> {
     }
 
     /// Applies the operator. `None` means that its operand went into `fields` instead.
-    fn operate(&mut self, parameter: &Parameter, elements: Vec<Arg>, quoted: bool, fields: &mut Fields) -> Analysed<Option<Vec<Arg>>> {
+    fn operate(
+        &mut self,
+        parameter: &Parameter,
+        elements: Vec<Arg>,
+        quoted: bool,
+        fields: &mut Fields,
+    ) -> Analysed<Option<Vec<Arg>>> {
         let operand = &parameter.operand;
         let unknown = vec![Arg { sources: Arg::join(&elements, "").sources, ..Arg::unknown_words() }];
         Ok(Some(match parameter.operator {
             Operator::Plain => elements,
             Operator::Length => vec![Arg::new(NUMBER)],
-            Operator::Default { or_empty } | Operator::Assign { or_empty } | Operator::Alternative { or_empty } => {
+            Operator::Default { or_empty }
+            | Operator::Assign { or_empty }
+            | Operator::Alternative { or_empty } => {
                 let is_alternative = matches!(parameter.operator, Operator::Alternative { .. });
                 let (is_set, is_sure) = self.is_set(&elements, or_empty);
                 if is_set != is_alternative {
@@ -133,11 +163,15 @@ impl Analysis<'_> {
             Operator::TrimStart { longest } | Operator::TrimEnd { longest } => {
                 let Some(pattern) = self.expand_pattern(operand)? else { return Ok(Some(unknown)) };
                 let from_start = matches!(parameter.operator, Operator::TrimStart { .. });
-                elements.iter().map(|element| element.map(|text| trim(text, &pattern, from_start, longest))).collect()
+                elements
+                    .iter()
+                    .map(|element| element.map(|text| trim(text, &pattern, from_start, longest)))
+                    .collect()
             }
             Operator::Replace { all } => {
                 let text = self.expand_text(operand)?;
-                let is_plain = operand.bare().is_some_and(|text| !text.contains(['*', '?', '[', '&', '#', '%', '~']));
+                let is_plain =
+                    operand.bare().is_some_and(|text| !text.contains(['*', '?', '[', '&', '#', '%', '~']));
                 let (old, new) = text.text.split_once('/').unwrap_or((&text.text, ""));
                 if !is_plain || old.is_empty() || new.len() > LONGEST_TRIMMED {
                     return Ok(Some(unknown));
@@ -170,10 +204,17 @@ impl Analysis<'_> {
         }
     }
 
-    fn push_operand(&mut self, operand: &Word, quoted: bool, possible: bool, fields: &mut Fields) -> Analysed<()> {
+    fn push_operand(
+        &mut self,
+        operand: &Word,
+        quoted: bool,
+        possible: bool,
+        fields: &mut Fields,
+    ) -> Analysed<()> {
         if quoted {
             let value = self.expand_text(operand)?;
-            let is_list = matches!(&operand.0[..], [Part::Parameter { parameter, .. }, ..] if parameter.name == "@");
+            let is_list =
+                matches!(&operand.0[..], [Part::Parameter { parameter, .. }, ..] if parameter.name == "@");
             let value = if is_list { Arg::unknown_words() } else { value };
             fields.push_quoted(&Arg { possible: possible || value.possible, ..value });
             return Ok(());
@@ -194,7 +235,8 @@ impl Analysis<'_> {
     pub fn arithmetic(&mut self, expression: &Word) -> Analysed<Arg> {
         let expanded = self.expand_text(expression)?;
         self.arithmetic_text(&expanded.text)?;
-        let constant = expanded.text.trim().parse::<i64>().ok().filter(|_| !expanded.text.trim().starts_with('0'));
+        let constant =
+            expanded.text.trim().parse::<i64>().ok().filter(|_| !expanded.text.trim().starts_with('0'));
         Ok(Arg { possible: expanded.possible, ..Arg::new(constant.map_or(NUMBER.into(), |n| n.to_string())) })
     }
 
@@ -209,7 +251,10 @@ impl Analysis<'_> {
             let (before, name) = (rest[..start].trim_end(), &rest[start..start + length]);
             rest = &rest[start + length..];
             let after = rest.trim_start();
-            let operator = after.strip_prefix("<<").or(after.strip_prefix(">>")).or(after.strip_prefix(['+', '-', '*', '/', '%', '&', '|', '^']));
+            let operator = after
+                .strip_prefix("<<")
+                .or(after.strip_prefix(">>"))
+                .or(after.strip_prefix(['+', '-', '*', '/', '%', '&', '|', '^']));
             let assigns = operator.unwrap_or(after).starts_with('=') && !after.starts_with("==");
             if assigns || ["++", "--"].iter().any(|step| after.starts_with(step) || before.ends_with(step)) {
                 let number: Value = Rc::new([Arg::new(NUMBER)]);
@@ -226,7 +271,8 @@ impl Analysis<'_> {
     /// number, however it was quoted.
     pub fn hidden_substitutions(&mut self, text: &str) -> Analysed<()> {
         let mut opened = text.match_indices('[').map(|(at, _)| at);
-        let Some(start) = opened.find(|&at| text[..at].bytes().next_back().is_some_and(syntax::is_name_byte)) else {
+        let Some(start) = opened.find(|&at| text[..at].bytes().next_back().is_some_and(syntax::is_name_byte))
+        else {
             return Ok(());
         };
         let subscripts = &text[start..text.rfind(']').unwrap_or(0).max(start)];
@@ -262,8 +308,13 @@ fn nth(value: Value, index: usize) -> Vec<Arg> {
 
 /// One of the elements, whichever.
 fn any_of(elements: &[Arg]) -> Arg {
-    let known: Option<Vec<String>> = elements.iter().map(|element| element.known().map(String::from)).collect();
-    Arg { possible: true, sources: Arg::join(elements, "").sources, ..known.map_or_else(Arg::unknown, Arg::each) }
+    let known: Option<Vec<String>> =
+        elements.iter().map(|element| element.known().map(String::from)).collect();
+    Arg {
+        possible: true,
+        sources: Arg::join(elements, "").sources,
+        ..known.map_or_else(Arg::unknown, Arg::each)
+    }
 }
 
 fn trim(text: &str, pattern: &str, from_start: bool, longest: bool) -> String {

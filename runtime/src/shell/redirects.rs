@@ -38,7 +38,11 @@ impl Analysis<'_> {
         }
         self.feed_process_substitutions(readers, runs.clone());
         for Sink { target, appends } in &sinks {
-            self.note_written(target, Stream { content: outcome.output.clone(), sources: Sources::of(runs.clone()) }, *appends);
+            self.note_written(
+                target,
+                Stream { content: outcome.output.clone(), sources: Sources::of(runs.clone()) },
+                *appends,
+            );
         }
         if hides_output {
             outcome.output = outcome.output.perhaps();
@@ -57,7 +61,10 @@ impl Analysis<'_> {
                 let copies = matches!(redirect.kind, RedirectKind::CopyOutput(_));
                 for target in self.targets(word)? {
                     if !(copies && is_descriptor(&target.text)) {
-                        self.redirect_file(&target, if appends { Access::Modify } else { Access::Overwrite })?;
+                        self.redirect_file(
+                            &target,
+                            if appends { Access::Modify } else { Access::Overwrite },
+                        )?;
                         sinks.extend(is_output.then_some(Sink { target, appends }));
                     }
                 }
@@ -65,7 +72,10 @@ impl Analysis<'_> {
             }
             RedirectKind::CopyInput(word) => {
                 self.expand_text(word)?;
-                self.feed(redirect, Stream { content: Content::Unknown, sources: self.frame.stdin.sources.clone() });
+                self.feed(
+                    redirect,
+                    Stream { content: Content::Unknown, sources: self.frame.stdin.sources.clone() },
+                );
             }
             RedirectKind::HereString(word) => {
                 let mut text = self.expand_text(word)?;
@@ -128,9 +138,13 @@ impl Analysis<'_> {
         let path = self.absolute(&file.text);
         match self.written.get(&crate::files::path::clean(&path)) {
             _ if matches!(&*path, "/dev/stdin" | "/dev/fd/0") => self.frame.stdin.clone(),
-            _ if path == "/dev/null" => Stream { content: Content::text(Arg::default()), ..Stream::default() },
+            _ if path == "/dev/null" => {
+                Stream { content: Content::text(Arg::default()), ..Stream::default() }
+            }
             Some(stream) => stream.clone(),
-            None if super::is_known(&path) => Stream { content: Content::File(path.into()), ..Stream::default() },
+            None if super::is_known(&path) => {
+                Stream { content: Content::File(path.into()), ..Stream::default() }
+            }
             None => Stream { content: Content::Unknown, ..Stream::default() },
         }
     }
@@ -148,8 +162,12 @@ impl Analysis<'_> {
         }
         stream.content = match earlier.map(|earlier| earlier.content) {
             Some(earlier) if appends => earlier.then(stream.content),
-            Some(earlier) if earlier != stream.content && earlier != Content::Unknown => earlier.then(stream.content),
-            None if appends => self.file_text(&path).map_or(Content::Nothing, Content::text).then(stream.content),
+            Some(earlier) if earlier != stream.content && earlier != Content::Unknown => {
+                earlier.then(stream.content)
+            }
+            None if appends => {
+                self.file_text(&path).map_or(Content::Nothing, Content::text).then(stream.content)
+            }
             _ => stream.content,
         };
         self.written.insert(path, stream);

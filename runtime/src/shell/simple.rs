@@ -13,7 +13,12 @@ use crate::ShellState;
 const DECLARATIONS: [&str; 6] = ["export", "declare", "typeset", "local", "readonly", "alias"];
 
 impl Analysis<'_> {
-    pub fn simple_command(&mut self, assignments: &[Word], words: &[Word], redirects: &[Redirect]) -> Analysed<Outcome> {
+    pub fn simple_command(
+        &mut self,
+        assignments: &[Word],
+        words: &[Word],
+        redirects: &[Redirect],
+    ) -> Analysed<Outcome> {
         let first = words.first().and_then(Word::bare);
         let args = match first {
             Some(name) if DECLARATIONS.contains(&name) => self.expand_declaration(words)?,
@@ -78,7 +83,8 @@ impl Analysis<'_> {
     pub fn assign(&mut self, assignment: &Arg) -> Analysed<String> {
         let text = &assignment.text;
         let (name, rest) = text.split_at(text.bytes().take_while(|&byte| syntax::is_name_byte(byte)).count());
-        let mut value = Arg { splits: false, ..assignment.with_text(rest.split_once('=').map_or("", |(_, v)| v)) };
+        let mut value =
+            Arg { splits: false, ..assignment.with_text(rest.split_once('=').map_or("", |(_, v)| v)) };
         self.hidden_substitutions(text)?;
         if rest.starts_with("+=") {
             let mut whole = self.lookup(name).first().cloned().unwrap_or_default();
@@ -88,8 +94,10 @@ impl Analysis<'_> {
         self.spend_on_text(&value.text)?;
         self.effects.texts.push([name, "=", &value.text].concat());
         self.environment_setting(name, &value)?;
-        let holds_array = self.state.variables.get(name).is_some_and(|v| v.values.iter().any(|v| v.len() > 1));
-        let value: Value = if rest.starts_with('[') || holds_array { unknown_value() } else { Rc::new([value]) };
+        let holds_array =
+            self.state.variables.get(name).is_some_and(|v| v.values.iter().any(|v| v.len() > 1));
+        let value: Value =
+            if rest.starts_with('[') || holds_array { unknown_value() } else { Rc::new([value]) };
         self.state.set(name, value);
         Ok(name.into())
     }
@@ -97,7 +105,8 @@ impl Analysis<'_> {
     /// Notes that a declaration in a function hides what the variable was in `before`.
     pub fn shadow(&mut self, name: &str, before: &super::state::State) {
         if self.frame.in_function {
-            let hidden = before.variables.get(name).map_or_else(|| vec![unknown_value()], |v| v.values.clone());
+            let hidden =
+                before.variables.get(name).map_or_else(|| vec![unknown_value()], |v| v.values.clone());
             self.shadowed.extend(hidden.into_iter().map(|value| (name.to_owned(), value)));
         }
     }

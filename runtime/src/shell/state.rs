@@ -38,7 +38,8 @@ pub struct Function {
 
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
-        self.certain == other.certain && self.bodies.iter().map(Rc::as_ptr).eq(other.bodies.iter().map(Rc::as_ptr))
+        self.certain == other.certain
+            && self.bodies.iter().map(Rc::as_ptr).eq(other.bodies.iter().map(Rc::as_ptr))
     }
 }
 
@@ -81,7 +82,8 @@ impl State {
     }
 
     pub fn variable(&mut self, name: &str) -> &mut Variable {
-        let inherited = || Variable { values: vec![unknown_value()], exported: false, binding: Binding::Plain };
+        let inherited =
+            || Variable { values: vec![unknown_value()], exported: false, binding: Binding::Plain };
         Rc::make_mut(&mut self.variables).entry(name.into()).or_insert_with(inherited)
     }
 
@@ -190,7 +192,8 @@ impl State {
             ours.certain &= other.functions.get(name).is_some_and(|theirs| theirs.certain);
         }
         for (name, theirs) in other.functions.iter() {
-            let ours = functions.entry(name.clone()).or_insert(Function { bodies: Vec::new(), certain: false });
+            let ours =
+                functions.entry(name.clone()).or_insert(Function { bodies: Vec::new(), certain: false });
             for body in &theirs.bodies {
                 if !ours.bodies.iter().any(|known| Rc::ptr_eq(known, body)) {
                     ours.bodies.push(body.clone());

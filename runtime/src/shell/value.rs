@@ -198,7 +198,10 @@ pub enum Content {
     Nothing,
     Text(Rc<Arg>),
     /// The names of files, one a line; only some of them unless `all`. Worked out when needed.
-    Names { selection: Rc<Selection>, all: bool },
+    Names {
+        selection: Rc<Selection>,
+        all: bool,
+    },
     /// What the file at this absolute path holds.
     File(Rc<str>),
     Unknown,

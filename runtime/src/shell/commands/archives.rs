@@ -19,21 +19,29 @@ impl Analysis<'_> {
         self.effects.runs[call.id].invocation = invocation.clone();
         let call = &Call { id: call.id, words, invocation: invocation.clone() };
         self.options(call)?;
-        for action in invocation.options.iter().filter(|option| option.name.starts_with("--checkpoint-a")).filter_map(|o| o.value.as_ref()) {
+        for action in invocation
+            .options
+            .iter()
+            .filter(|option| option.name.starts_with("--checkpoint-a"))
+            .filter_map(|o| o.value.as_ref())
+        {
             if let Some(command) = action.text.strip_prefix("exec=") {
                 self.plain_command(call.name(), &action.with_text(command))?;
             }
         }
         let archive = invocation.value("--file").filter(|file| file.text != "-");
-        let directory = invocation.values(Role::Target).fold(".".to_owned(), |all, next| path::join(&all, &next.text));
+        let directory =
+            invocation.values(Role::Target).fold(".".to_owned(), |all, next| path::join(&all, &next.text));
         let adds = ["--append", "--update"].iter().any(|name| invocation.has_option(name));
         if adds || invocation.has_option("--create") {
             return self.pack(call, archive, &directory, adds);
         }
         archive.iter().try_for_each(|archive| self.touch(archive, Access::Read, None))?;
         if invocation.has_option("--extract") && !invocation.has_option("--to-stdout") {
-            let strip = invocation.value("--strip-components").map_or(Some(0), |count| count.text.parse().ok());
-            let is_as_listed = !invocation.has_option("--transform") && !invocation.has_option("--absolute-names");
+            let strip =
+                invocation.value("--strip-components").map_or(Some(0), |count| count.text.parse().ok());
+            let is_as_listed =
+                !invocation.has_option("--transform") && !invocation.has_option("--absolute-names");
             self.unpack(call, archive, &directory, strip.filter(|_| is_as_listed))?;
         }
         Ok(Outcome::unknown())
@@ -43,21 +51,38 @@ impl Analysis<'_> {
         let invocation = &call.invocation;
         if let Some(archive) = archive {
             self.touch(archive, if adds { Access::Modify } else { Access::Overwrite }, None)?;
-            self.note_written(archive, Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) }, adds);
+            self.note_written(
+                archive,
+                Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) },
+                adds,
+            );
         }
-        let listed = invocation.value("--files-from").map(|list| if list.text == "-" { self.frame.stdin.clone() } else { self.open(list) });
+        let listed = invocation
+            .value("--files-from")
+            .map(|list| if list.text == "-" { self.frame.stdin.clone() } else { self.open(list) });
         let listed = listed.map(|stream| self.items(&stream, true));
         let access = if invocation.has_option("--remove-files") { Access::Delete } else { Access::Read };
         // `-C` holds for the files after it, so with one at the end, or several, each place counts.
         let targets: Vec<_> = invocation.values(Role::Target).collect();
         let first_file = call.words.iter().position(|word| Some(word) == invocation.operands.first());
-        let is_simple = targets.len() == 1 && call.words.iter().position(|word| word.text.ends_with(&targets[0].text)) <= first_file;
+        let is_simple = targets.len() == 1
+            && call.words.iter().position(|word| word.text.ends_with(&targets[0].text)) <= first_file;
         let mut places = vec![directory];
-        places.extend(targets.iter().map(|target| target.text.as_str()).chain(["."]).filter(|_| !is_simple && !targets.is_empty()));
+        places.extend(
+            targets
+                .iter()
+                .map(|target| target.text.as_str())
+                .chain(["."])
+                .filter(|_| !is_simple && !targets.is_empty()),
+        );
         for place in places {
             self.within(|this| {
                 this.frame.directory = this.absolute(place).into();
-                invocation.operands.iter().chain(&listed).try_for_each(|file| this.touch(file, access, this.filter(call)))
+                invocation
+                    .operands
+                    .iter()
+                    .chain(&listed)
+                    .try_for_each(|file| this.touch(file, access, this.filter(call)))
             })?;
         }
         Ok(Outcome::unknown())
@@ -70,29 +95,52 @@ impl Analysis<'_> {
         if !["-l", "-t", "-p", "-v", "-c", "-z", "-Z"].iter().any(|name| invocation.has_option(name)) {
             let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
             let with_suffix = archive.with_text(format!("{}.zip", archive.text));
-            let archive = if Path::new(&self.absolute(&with_suffix.text)).is_file() { &with_suffix } else { archive };
-            self.unpack(call, Some(archive), directory, Some(if invocation.has_option("-j") { usize::MAX } else { 0 }))?;
+            let archive =
+                if Path::new(&self.absolute(&with_suffix.text)).is_file() { &with_suffix } else { archive };
+            self.unpack(
+                call,
+                Some(archive),
+                directory,
+                Some(if invocation.has_option("-j") { usize::MAX } else { 0 }),
+            )?;
         }
         Ok(Outcome::unknown())
     }
 
     /// `strip` is how many leading components names lose, or `None` if they change in other ways.
-    fn unpack(&mut self, call: &Call, archive: Option<&Arg>, directory: &str, strip: Option<usize>) -> Analysed<()> {
-        let content = archive.map_or_else(|| self.frame.stdin.content.clone(), |archive| self.open(archive).content);
+    fn unpack(
+        &mut self,
+        call: &Call,
+        archive: Option<&Arg>,
+        directory: &str,
+        strip: Option<usize>,
+    ) -> Analysed<()> {
+        let content = archive.map_or(self.frame.stdin.content.clone(), |archive| self.open(archive).content);
         // A huge archive must not use up the time of the whole call.
-        let deadline = Instant::now() + self.surroundings.deadline.saturating_duration_since(Instant::now()) / 2;
+        let deadline =
+            Instant::now() + self.surroundings.deadline.saturating_duration_since(Instant::now()) / 2;
         let members = match (&content, strip) {
-            (Content::File(file), Some(_)) if self.surroundings.uses_disk && !self.frame.remote => archive_members(Path::new(&**file), deadline),
+            (Content::File(file), Some(_)) if self.surroundings.uses_disk && !self.frame.remote => {
+                archive_members(Path::new(&**file), deadline)
+            }
             _ => Err(Unlistable::TooLarge),
         };
         let names = match members {
             // A link in the archive can lead later members anywhere.
             Ok(members) if members.iter().all(|member| stays_inside(&member.kind)) => {
                 let written = members.iter().filter(|member| member.kind != MemberKind::Directory);
-                written.filter_map(|member| strip_components(&member.path.to_string_lossy(), strip.unwrap_or(0))).collect()
+                written
+                    .filter_map(|member| strip_components(&member.path.to_string_lossy(), strip.unwrap_or(0)))
+                    .collect()
             }
             // Nothing before it in the line can have made the archive, so the command will fail.
-            Err(Unlistable::Missing) if self.effects.runs[..call.id].iter().all(|run| run.invocation.program.reader != crate::programs::Reader::Table) => Vec::new(),
+            Err(Unlistable::Missing)
+                if self.effects.runs[..call.id]
+                    .iter()
+                    .all(|run| run.invocation.program.reader != crate::programs::Reader::Table) =>
+            {
+                Vec::new()
+            }
             _ => vec![UNKNOWN.into()],
         };
         self.extract(directory, names, Access::Extract)
@@ -108,10 +156,15 @@ impl Analysis<'_> {
     pub(super) fn patch(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         let is_git = !invocation.parents.is_empty();
-        let (target, files) = invocation.operands.split_at(if is_git { 0 } else { invocation.operands.len().min(1) });
-        let files: Vec<&Arg> = files.iter().chain(invocation.value("--input")).filter(|file| file.text != "-").collect();
+        let (target, files) =
+            invocation.operands.split_at(if is_git { 0 } else { invocation.operands.len().min(1) });
+        let files: Vec<&Arg> =
+            files.iter().chain(invocation.value("--input")).filter(|file| file.text != "-").collect();
         files.iter().try_for_each(|file| self.touch(file, Access::Read, None))?;
-        if invocation.has(Role::DryRun) || ["--check", "--dry-run", "--stat", "--numstat"].iter().any(|name| invocation.has_option(name)) && !invocation.has_option("--apply") {
+        if invocation.has(Role::DryRun)
+            || ["--check", "--dry-run", "--stat", "--numstat"].iter().any(|name| invocation.has_option(name))
+                && !invocation.has_option("--apply")
+        {
             return Ok(Outcome::unknown());
         }
         if let Some(target) = target.first() {
@@ -127,13 +180,19 @@ impl Analysis<'_> {
             names.extend(text.text.starts_with(UNKNOWN).then(|| UNKNOWN.to_string()));
             for named in patched_paths(&text.text) {
                 // Without `-p`, patch tries the name with and without its directories.
-                let counts = strip.map_or(if is_git { vec![1] } else { vec![0, 1, usize::MAX] }, |count| vec![count]);
-                names.extend(counts.iter().filter_map(|count| strip_components(&named.path, count.saturating_sub(named.unprefixed.into()))));
+                let counts =
+                    strip.map_or(if is_git { vec![1] } else { vec![0, 1, usize::MAX] }, |count| vec![count]);
+                names.extend(counts.iter().filter_map(|count| {
+                    strip_components(&named.path, count.saturating_sub(named.unprefixed.into()))
+                }));
             }
         }
         let prefix = invocation.value("--directory").filter(|_| is_git).map_or(".", |prefix| &prefix.text);
         // git reads the paths from the top of the repository.
-        let top = self.repository().filter(|_| is_git).map(|repository| path::join(&repository.root().to_string_lossy(), prefix));
+        let top = self
+            .repository()
+            .filter(|_| is_git)
+            .map(|repository| path::join(&repository.root().to_string_lossy(), prefix));
         let (unknown, known): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| name.contains(UNKNOWN));
         self.extract(top.as_deref().unwrap_or(prefix), unknown, Access::Extract)?;
         self.extract(top.as_deref().unwrap_or(prefix), known, Access::Modify).map(|()| Outcome::unknown())
@@ -142,7 +201,11 @@ impl Analysis<'_> {
 
 /// `tar xzf FILE` as `tar -x -z -f FILE`.
 fn with_dashes(call: &Call) -> Vec<Arg> {
-    let Some(letters) = call.words.get(1).filter(|word| word.text.len() < 32 && word.text.chars().all(|c| c.is_ascii_alphabetic())) else {
+    let Some(letters) = call
+        .words
+        .get(1)
+        .filter(|word| word.text.len() < 32 && word.text.chars().all(|c| c.is_ascii_alphabetic()))
+    else {
         return call.words.clone();
     };
     let (mut words, mut rest) = (call.words[..1].to_vec(), call.words[2..].iter().cloned());

@@ -31,7 +31,9 @@ impl Analysis<'_> {
             let after = &tokens[at + 1..];
             match token {
                 Token::Mark('(' | '[') => depth += 1,
-                Token::Mark(')' | ']') => (depth, getting) = (depth.saturating_sub(1), getting && *token == Token::Mark(']')),
+                Token::Mark(')' | ']') => {
+                    (depth, getting) = (depth.saturating_sub(1), getting && *token == Token::Mark(']'))
+                }
                 Token::Mark(';' | '\n' | '{' | '}') => (printing, getting) = (None, false),
                 Token::Name("print" | "printf") => printing = Some(depth),
                 Token::Name("getline") => getting = true,
@@ -42,7 +44,11 @@ impl Analysis<'_> {
                 Token::Mark('@') => self.opaque_code(call.name(), &program.sources),
                 // A program can add to its own list of files.
                 Token::Name("ARGV") => {
-                    let after = after.iter().take(16).position(|next| *next == Token::Mark(']')).map(|end| &after[end + 1..]);
+                    let after = after
+                        .iter()
+                        .take(16)
+                        .position(|next| *next == Token::Mark(']'))
+                        .map(|end| &after[end + 1..]);
                     if let Some([Token::Mark('='), value @ ..]) = after {
                         self.awk_file(&program, value, Access::Read)?;
                     }
@@ -50,14 +56,21 @@ impl Analysis<'_> {
                 Token::Mark('<') if getting => self.awk_file(&program, after, Access::Read)?,
                 Token::Mark('>') if printing == Some(depth) => {
                     let appends = after.first() == Some(&Token::Mark('>'));
-                    self.awk_file(&program, &after[usize::from(appends)..], if appends { Access::Modify } else { Access::Overwrite })?;
+                    self.awk_file(
+                        &program,
+                        &after[usize::from(appends)..],
+                        if appends { Access::Modify } else { Access::Overwrite },
+                    )?;
                     printing = None;
                 }
                 _ => {}
             }
         }
-        let edits = call.invocation.options.iter().any(|o| o.value.as_ref().is_some_and(|v| v.text == "inplace"));
-        let is_assignment = |file: &&Arg| file.text.split_once('=').is_some_and(|(name, _)| crate::shell::syntax::is_name(name));
+        let edits =
+            call.invocation.options.iter().any(|o| o.value.as_ref().is_some_and(|v| v.text == "inplace"));
+        let is_assignment = |file: &&Arg| {
+            file.text.split_once('=').is_some_and(|(name, _)| crate::shell::syntax::is_name(name))
+        };
         for file in files.iter().filter(|file| !is_assignment(file) && file.text != "-") {
             self.touch(file, if edits { Access::Modify } else { Access::Read }, None)?;
         }
@@ -78,7 +91,9 @@ impl Analysis<'_> {
         let mut files = invocation.operands.as_slice();
         if invocation.operand_role(0) == Role::Code {
             // BSD's `sed -i ''` takes its suffix as a word of its own.
-            let suffixes = usize::from(invocation.has(Role::InPlace) && files.len() > 2 && matches!(&*files[0].text, "" | ".bak"));
+            let suffixes = usize::from(
+                invocation.has(Role::InPlace) && files.len() > 2 && matches!(&*files[0].text, "" | ".bak"),
+            );
             files = &files[suffixes..];
             pieces.extend(files.split_off_first().cloned());
         }
@@ -128,8 +143,10 @@ fn tokens(program: &str) -> Vec<Token<'_>> {
     while let Some(first) = rest.chars().next() {
         let word = rest.bytes().take_while(|&byte| crate::shell::syntax::is_name_byte(byte)).count();
         // After a value, `/` divides.
-        let follows_value = matches!(tokens.last(), Some(Token::Text(_) | Token::Value | Token::Mark(')' | ']')))
-            || matches!(tokens.last(), Some(Token::Name(name)) if !matches!(*name, "print" | "printf" | "return" | "else" | "do"))
+        let follows_value = matches!(
+            tokens.last(),
+            Some(Token::Text(_) | Token::Value | Token::Mark(')' | ']'))
+        ) || matches!(tokens.last(), Some(Token::Name(name)) if !matches!(*name, "print" | "printf" | "return" | "else" | "do"))
             || matches!(tokens.as_slice(), [.., Token::Mark(a @ ('+' | '-')), Token::Mark(b)] if a == b);
         let continues = matches!(tokens.last(), Some(Token::Mark(',' | '&') | Token::Or));
         let (token, length) = match first {
@@ -139,7 +156,16 @@ fn tokens(program: &str) -> Vec<Token<'_>> {
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
             '"' => {
                 let length = delimited(rest, false);
-                (Some(Token::Text(escapes::decode(rest[1..length].strip_suffix('"').unwrap_or(&rest[1..length]), Style::Printf).replace("\\/", "/"))), length)
+                (
+                    Some(Token::Text(
+                        escapes::decode(
+                            rest[1..length].strip_suffix('"').unwrap_or(&rest[1..length]),
+                            Style::Printf,
+                        )
+                        .replace("\\/", "/"),
+                    )),
+                    length,
+                )
             }
             '/' if !follows_value => (Some(Token::Value), delimited(rest, true)),
             '|' if rest.starts_with("||") => (Some(Token::Or), 2),
@@ -181,7 +207,9 @@ fn bracket_length(text: &str) -> usize {
     while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'\n') {
         match (byte, bytes.get(at + 1)) {
             (b']', _) => return at + 1,
-            (b'[', Some(b':')) => at += bytes[at..].windows(2).position(|pair| pair == b":]").map_or(1, |end| end + 2),
+            (b'[', Some(b':')) => {
+                at += bytes[at..].windows(2).position(|pair| pair == b":]").map_or(1, |end| end + 2)
+            }
             _ => at += 1,
         }
     }

@@ -23,7 +23,9 @@ impl Analysis<'_> {
                 return self.within_code(|this| this.evaluate("eval", &code));
             }
             "source" | "." => return self.source(call, operands),
-            name @ ("export" | "declare" | "typeset" | "local" | "readonly") => self.declare(name, &has, operands)?,
+            name @ ("export" | "declare" | "typeset" | "local" | "readonly") => {
+                self.declare(name, &has, operands)?
+            }
             "unset" => operands.iter().try_for_each(|name| self.unset(name, has('v'), has('f')))?,
             "set" => self.set(words),
             "shift" => self.shift(operands.first()),
@@ -32,14 +34,17 @@ impl Analysis<'_> {
             "let" => words.iter().try_for_each(|word| self.arithmetic_text(&word.text))?,
             "alias" => operands.iter().try_for_each(|word| self.alias(word))?,
             "trap" => self.trap(operands)?,
-            "hash" if has('p') || operands.iter().any(|word| word.text.contains('=')) => self.opaque_code("hash", &Default::default()),
+            "hash" if has('p') || operands.iter().any(|word| word.text.contains('=')) => {
+                self.opaque_code("hash", &Default::default())
+            }
             "enable" if has('f') => self.opaque_code("enable", &Default::default()),
             "exit" => self.state.unreachable = true,
             "return" => self.leave(self.frame.in_function),
             "break" | "continue" => self.leave(self.frame.in_loop),
             _ => {}
         }
-        let prints = operands.is_empty() && !matches!(call.name(), "exit" | "return" | "break" | "continue" | "shift");
+        let prints =
+            operands.is_empty() && !matches!(call.name(), "exit" | "return" | "break" | "continue" | "shift");
         Ok(if prints { Outcome::unknown() } else { Outcome::default() })
     }
 
@@ -88,7 +93,9 @@ impl Analysis<'_> {
     fn unset(&mut self, name: &Arg, only_variables: bool, only_functions: bool) -> Analysed<()> {
         if !only_variables {
             let functions = Rc::make_mut(&mut self.state.functions).iter_mut();
-            functions.filter(|(key, _)| name.known().is_none_or(|name| name == *key)).for_each(|(_, f)| f.certain = false);
+            functions
+                .filter(|(key, _)| name.known().is_none_or(|name| name == *key))
+                .for_each(|(_, f)| f.certain = false);
         }
         match name.known() {
             _ if only_functions => {}
@@ -152,7 +159,9 @@ impl Analysis<'_> {
             if letters.ends_with('C') {
                 self.opaque_code(call.name(), &Default::default());
             }
-            if letters.ends_with(['d', 'p', 'u', 'n', 'N', 'i', 'C']) || letters.ends_with('t') && call.name() == "read" {
+            if letters.ends_with(['d', 'p', 'u', 'n', 'N', 'i', 'C'])
+                || letters.ends_with('t') && call.name() == "read"
+            {
                 is_plain &= words.next().is_some_and(|value| value.text.is_empty());
             }
         }

@@ -35,7 +35,11 @@ impl Analysis<'_> {
     }
 
     /// Runs `inner` in a new shell with these positional parameters.
-    pub(super) fn child_shell(&mut self, words: &[Arg], inner: impl FnOnce(&mut Self) -> Analysed<Outcome>) -> Analysed<Outcome> {
+    pub(super) fn child_shell(
+        &mut self,
+        words: &[Arg],
+        inner: impl FnOnce(&mut Self) -> Analysed<Outcome>,
+    ) -> Analysed<Outcome> {
         let output = self.apart(|this| {
             this.state = this.state.for_child(this.frame.directory.clone());
             this.state.set("@", words.into());
@@ -60,7 +64,8 @@ impl Analysis<'_> {
         const MOST_VARIANTS: usize = 64;
         self.spend_on_text(&code.text)?;
         let variants = code.values();
-        let is_literal = variants.len() <= MOST_VARIANTS && !variants.iter().any(|text| text.contains(UNKNOWN));
+        let is_literal =
+            variants.len() <= MOST_VARIANTS && !variants.iter().any(|text| text.contains(UNKNOWN));
         self.note_code(runner, if is_literal { CodeKind::Shell } else { CodeKind::Unknown }, &code.sources);
         self.line += 1;
         if !is_literal {
@@ -104,7 +109,9 @@ impl Analysis<'_> {
     pub(super) fn code_option(&mut self, call: &Call, code: &Arg) -> Analysed<()> {
         let mut pieces = call.invocation.values(Role::Code).peekable();
         // Several pieces make one program. awk and sed have readers of their own.
-        if !pieces.peek().is_some_and(|&first| std::ptr::eq(first, code)) || matches!(call.program().reader, Reader::Awk | Reader::Sed) {
+        if !pieces.peek().is_some_and(|&first| std::ptr::eq(first, code))
+            || matches!(call.program().reader, Reader::Awk | Reader::Sed)
+        {
             return Ok(());
         }
         let code = Arg::join(pieces, "\n");
@@ -130,14 +137,22 @@ impl Analysis<'_> {
         self.code_from(call, language, &stream, &[])
     }
 
-    fn code_from(&mut self, call: &Call, language: Language, stream: &Stream, words: &[Arg]) -> Analysed<Outcome> {
+    fn code_from(
+        &mut self,
+        call: &Call,
+        language: Language,
+        stream: &Stream,
+        words: &[Arg],
+    ) -> Analysed<Outcome> {
         let code = match &stream.content {
             Content::Nothing if self.frame.guessed => return Ok(Outcome::unknown()),
             Content::Nothing => {
                 self.note_code(call.name(), CodeKind::Waiting, &stream.sources);
                 return Ok(Outcome::unknown());
             }
-            Content::File(_) if stream.sources.is_empty() => return self.script_stream(call, language, stream, words),
+            Content::File(_) if stream.sources.is_empty() => {
+                return self.script_stream(call, language, stream, words);
+            }
             Content::File(_) if !self.surroundings.inspects => Arg::unknown(),
             Content::Names { .. } => Arg::unknown(),
             content => self.text_of(content),
@@ -174,14 +189,22 @@ impl Analysis<'_> {
                 let value = word.with_text(option.get(1..).unwrap_or_default());
                 if self.looks_like_path(&value) { self.apply(call, Role::Use, &value) } else { Ok(()) }
             }
-            Some(option) => option.split_once('=').map_or(Ok(()), |(_, v)| self.apply(call, Role::Use, &word.with_text(v))),
+            Some(option) => option
+                .split_once('=')
+                .map_or(Ok(()), |(_, v)| self.apply(call, Role::Use, &word.with_text(v))),
             None if call.invocation.has(Role::InPlace) => self.touch(word, Access::Modify, None),
             None => self.apply(call, Role::Use, word),
         }
     }
 
     /// A shell script is read when the policy inspects code. Other scripts stay opaque.
-    fn script_stream(&mut self, call: &Call, language: Language, stream: &Stream, words: &[Arg]) -> Analysed<Outcome> {
+    fn script_stream(
+        &mut self,
+        call: &Call,
+        language: Language,
+        stream: &Stream,
+        words: &[Arg],
+    ) -> Analysed<Outcome> {
         self.effects.runs[call.id].inputs.merge(&stream.sources);
         self.effects.scripts.extend((!stream.sources.is_empty()).then(|| (call.id, stream.sources.clone())));
         if !self.surroundings.inspects || !matches!(language, Language::Bash | Language::Posix) {
@@ -222,13 +245,21 @@ impl Analysis<'_> {
 
     fn is_in_workspace(&self, file: &str) -> bool {
         let file = path::clean(file);
-        self.surroundings.workspaces.iter().any(|root| root.to_str().is_some_and(|root| path::is_within(root, &file)))
+        self.surroundings
+            .workspaces
+            .iter()
+            .any(|root| root.to_str().is_some_and(|root| path::is_within(root, &file)))
     }
 
     /// A download that is run without naming an interpreter may well be run by a shell.
     pub(super) fn downloaded_script(&mut self, call: &Call, stream: &Stream) {
         let upstream = self.effects.upstream(&stream.sources);
-        if self.effects.connections.iter().any(|connection| connection.run.is_some_and(|run| upstream.contains(&run))) {
+        if self
+            .effects
+            .connections
+            .iter()
+            .any(|connection| connection.run.is_some_and(|run| upstream.contains(&run)))
+        {
             let shell = Arg { possible: true, ..Arg::new("sh") };
             let id = self.note_run(vec![shell, call.words[0].clone()], RunKind::Implied);
             self.effects.runs[id].inputs.merge(&stream.sources);
@@ -251,7 +282,12 @@ impl Analysis<'_> {
         };
         self.within(|this| {
             this.frame.script = Some(Rc::new(call.words[0].clone()));
-            this.script_stream(call, if is_shell_script { Language::Bash } else { Language::Other }, &stream, &call.words[1..])
+            this.script_stream(
+                call,
+                if is_shell_script { Language::Bash } else { Language::Other },
+                &stream,
+                &call.words[1..],
+            )
         })
         .map(drop)
     }
@@ -261,7 +297,8 @@ fn first_bytes(file: &str) -> Vec<u8> {
     use std::io::Read;
     let mut head = Vec::new();
     // A file that cannot be read cannot be run by a shell either.
-    let _ = crate::contents::open_regular(file.as_ref()).and_then(|file| file.take(128).read_to_end(&mut head));
+    let _ =
+        crate::contents::open_regular(file.as_ref()).and_then(|file| file.take(128).read_to_end(&mut head));
     head
 }
 

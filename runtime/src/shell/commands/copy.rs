@@ -13,14 +13,29 @@ impl Analysis<'_> {
     pub(super) fn copy(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         let here = Arg::new(".");
-        let (sources, destination) = match (invocation.values(Role::Target).last(), invocation.operands.as_slice()) {
-            (Some(target), sources) => (sources, target),
-            (None, [_]) if call.program().reader == Reader::Link => (invocation.operands.as_slice(), &here),
-            (None, [sources @ .., destination]) if !sources.is_empty() && !(call.name() == "install" && invocation.has_option("-d")) => (sources, destination),
-            (None, only) => return only.iter().try_for_each(|word| self.touch(word, Access::Use, None)).map(|()| Outcome::unknown()),
-        };
+        let (sources, destination) =
+            match (invocation.values(Role::Target).last(), invocation.operands.as_slice()) {
+                (Some(target), sources) => (sources, target),
+                (None, [_]) if call.program().reader == Reader::Link => {
+                    (invocation.operands.as_slice(), &here)
+                }
+                (None, [sources @ .., destination])
+                    if !sources.is_empty() && !(call.name() == "install" && invocation.has_option("-d")) =>
+                {
+                    (sources, destination)
+                }
+                (None, only) => {
+                    return only
+                        .iter()
+                        .try_for_each(|word| self.touch(word, Access::Use, None))
+                        .map(|()| Outcome::unknown());
+                }
+            };
         let (destination, is_remote) = self.endpoint(call, destination, true);
-        let is_directory = invocation.has(Role::Target) || sources.len() > 1 || sources.iter().any(|s| s.splits) || self.is_directory(&destination);
+        let is_directory = invocation.has(Role::Target)
+            || sources.len() > 1
+            || sources.iter().any(|s| s.splits)
+            || self.is_directory(&destination);
         let goes_inside = is_directory && !invocation.has_option("--no-target-directory");
         for source in sources {
             let (source, is_from_afar) = self.endpoint(call, source, false);
@@ -32,8 +47,10 @@ impl Analysis<'_> {
             self.within(|this| {
                 this.frame.remote |= is_remote;
                 // `rsync -r a b` makes `b/a` even when there is no `b` yet.
-                let goes_inside = goes_inside || is_tree && call.name() == "rsync" && this.is_directory(&source);
-                let arrival = if goes_inside { arrival(call, &source, &destination) } else { destination.clone() };
+                let goes_inside =
+                    goes_inside || is_tree && call.name() == "rsync" && this.is_directory(&source);
+                let arrival =
+                    if goes_inside { arrival(call, &source, &destination) } else { destination.clone() };
                 this.arrive(call, &source, &arrival, is_tree)
             })?;
         }
@@ -50,9 +67,12 @@ impl Analysis<'_> {
 
     /// Takes `host:` off a path, noting the connection.
     fn endpoint(&mut self, call: &Call, word: &Arg, receives: bool) -> (Arg, bool) {
-        let remote = word.text.split_once(':').filter(|(host, _)| call.is(Trait::Remote) && !host.contains('/'));
+        let remote =
+            word.text.split_once(':').filter(|(host, _)| call.is(Trait::Remote) && !host.contains('/'));
         let Some((host, rest)) = remote else { return (word.clone(), false) };
-        let (host, file) = rest.strip_prefix("//").map_or((host, rest), |url| url.split_at(url.find('/').unwrap_or(url.len())));
+        let (host, file) = rest
+            .strip_prefix("//")
+            .map_or((host, rest), |url| url.split_at(url.find('/').unwrap_or(url.len())));
         self.connect(host, word, receives);
         let file = path::join(self.surroundings.home, &self.with_home(file.trim_start_matches(':')));
         (word.with_text(file), true)
@@ -67,7 +87,9 @@ impl Analysis<'_> {
             () if invocation.has_option("--no-clobber") => Access::Modify,
             () => Access::Overwrite,
         };
-        if invocation.options.iter().any(|option| option.name.starts_with("--del")) && access == Access::Replace {
+        if invocation.options.iter().any(|option| option.name.starts_with("--del"))
+            && access == Access::Replace
+        {
             self.touch(arrival, Access::Delete, self.filter(call))?;
         }
         let mut stream = self.open(source);
@@ -79,13 +101,23 @@ impl Analysis<'_> {
 
     /// A copied tree writes each of its files over the one of the same name.
     fn arrive_below(&mut self, call: &Call, source: &Arg, arrival: &Arg, access: Access) -> Analysed<()> {
-        let merges = access == Access::Replace && call.program().reader == Reader::Copy && Path::new(&self.absolute(&arrival.text)).is_dir();
-        let Some(filter) = self.filter(call).filter(|_| merges && source.known().is_some() && self.surroundings.uses_disk) else { return Ok(()) };
+        let merges = access == Access::Replace
+            && call.program().reader == Reader::Copy
+            && Path::new(&self.absolute(&arrival.text)).is_dir();
+        let Some(filter) =
+            self.filter(call).filter(|_| merges && source.known().is_some() && self.surroundings.uses_disk)
+        else {
+            return Ok(());
+        };
         let starts = vec![(self.absolute(&source.text), arrival.text.clone())];
         let selection = crate::files::Selection { starts, filter, naming: crate::files::Naming::Files };
         match selection.names(self.home(), self.surroundings.deadline) {
-            Some(names) => self.touch(&Arg { possible: source.possible, ..Arg::each(names) }, Access::Extract, None),
-            None => self.touch(&Arg::new(path::join(&arrival.text, &UNKNOWN.to_string())), Access::Extract, None),
+            Some(names) => {
+                self.touch(&Arg { possible: source.possible, ..Arg::each(names) }, Access::Extract, None)
+            }
+            None => {
+                self.touch(&Arg::new(path::join(&arrival.text, &UNKNOWN.to_string())), Access::Extract, None)
+            }
         }
     }
 }
@@ -97,7 +129,11 @@ fn source_access(call: &Call) -> Access {
         // A link is another way to change what it leads to.
         Reader::Link => Access::Use,
         _ if call.invocation.has_option("--remove-source-files") => Access::MoveAway,
-        _ if call.name() == "cp" && (call.invocation.has_option("-l") || call.invocation.has_option("-s")) => Access::Use,
+        _ if call.name() == "cp"
+            && (call.invocation.has_option("-l") || call.invocation.has_option("-s")) =>
+        {
+            Access::Use
+        }
         _ => Access::Read,
     }
 }
@@ -111,7 +147,11 @@ fn arrival(call: &Call, source: &Arg, directory: &Arg) -> Arg {
         () if text.ends_with('/') && call.name() == "rsync" => String::new(),
         () => path::name(text).to_owned(),
     };
-    let name = if source.text.contains(UNKNOWN) && source.values().len() == 1 { source.with_text(name(&source.text)) } else { source.map(name) };
+    let name = if source.text.contains(UNKNOWN) && source.values().len() == 1 {
+        source.with_text(name(&source.text))
+    } else {
+        source.map(name)
+    };
     let mut arrival = Arg { splits: false, ..directory.with_text(directory.text.trim_end_matches('/')) };
     arrival.text.push('/');
     arrival.append(&name);

@@ -15,14 +15,21 @@ const STACK: &str = "directory stack";
 
 impl Analysis<'_> {
     pub(super) fn change_directory(&mut self, call: &Call) -> Analysed<Outcome> {
-        let is_option = |word: &&Arg| word.text.len() > 1 && word.text.starts_with('-') && word.text[1..].chars().all(|c| "LPe@qs-".contains(c));
+        let is_option = |word: &&Arg| {
+            word.text.len() > 1
+                && word.text.starts_with('-')
+                && word.text[1..].chars().all(|c| "LPe@qs-".contains(c))
+        };
         let operands: Vec<&Arg> = call.words[1..].iter().skip_while(is_option).collect();
         let first = |value: Rc<[Arg]>| value.first().cloned().unwrap_or_else(Arg::unknown);
         let (before, here) = (self.state.clone(), Arg::new(&*self.frame.directory));
         let target = match (call.name(), operands.as_slice()) {
             ("popd", []) => {
                 let stack = self.lookup(STACK);
-                self.state.set(STACK, stack.get(1..).filter(|rest| !rest.is_empty()).unwrap_or(&[Arg::unknown()]).into());
+                self.state.set(
+                    STACK,
+                    stack.get(1..).filter(|rest| !rest.is_empty()).unwrap_or(&[Arg::unknown()]).into(),
+                );
                 first(stack)
             }
             ("cd" | "chdir", []) => first(self.lookup("HOME")),
@@ -35,14 +42,20 @@ impl Analysis<'_> {
             self.state.set(STACK, std::iter::once(here.clone()).chain(stack.iter().cloned()).collect());
         }
         self.touch(&target, Access::List, None)?;
-        let searches_path = self.state.variables.contains_key("CDPATH") && !target.text.starts_with(['/', '.']);
-        let directories = if searches_path { vec![UNKNOWN.to_string().into()] } else { self.destinations(&target) };
+        let searches_path =
+            self.state.variables.contains_key("CDPATH") && !target.text.starts_with(['/', '.']);
+        let directories =
+            if searches_path { vec![UNKNOWN.to_string().into()] } else { self.destinations(&target) };
         let cannot_fail = directories.iter().all(|directory| self.can_enter(directory));
         self.state.directories = Rc::new([]);
         self.state.perhaps_move(&directories);
         self.state.set("OLDPWD", Rc::new([here]));
         Rc::make_mut(&mut self.state.variables).remove("PWD");
-        let failed = if cannot_fail { before.never() } else { crate::shell::state::State { directories: Rc::new([self.frame.directory.clone()]), ..before } };
+        let failed = if cannot_fail {
+            before.never()
+        } else {
+            crate::shell::state::State { directories: Rc::new([self.frame.directory.clone()]), ..before }
+        };
         Ok(Outcome { on_failure: Some(failed), ..Outcome::default() })
     }
 
@@ -78,7 +91,8 @@ impl Analysis<'_> {
             self.touch(directory, Access::List, None)?;
             let made = path::clean(&self.absolute(&directory.text));
             let mut existing = path::ancestors(&made).map(Path::new).filter(|path| path.exists());
-            if directory.known().is_some() && !directory.possible && existing.next().is_some_and(Path::is_dir) {
+            if directory.known().is_some() && !directory.possible && existing.next().is_some_and(Path::is_dir)
+            {
                 self.made.push(made.clone());
             }
         }

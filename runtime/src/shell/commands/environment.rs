@@ -41,7 +41,18 @@ const VARIABLES: [(&str, Meaning); 32] = [
     ("GIT_CONFIG_*", Meaning::Loader),
     ("GIT_EXEC_PATH", Meaning::Loader),
     ("PYTHONSTARTUP", Meaning::Loader),
-    ("NODE_OPTIONS", Meaning::Options(&["-r", "--require", "--import", "--loader", "--experimental-loader", "-e", "--eval"])),
+    (
+        "NODE_OPTIONS",
+        Meaning::Options(&[
+            "-r",
+            "--require",
+            "--import",
+            "--loader",
+            "--experimental-loader",
+            "-e",
+            "--eval",
+        ]),
+    ),
     ("PERL5OPT", Meaning::Options(&["-M", "-m", "-d"])),
     ("RUBYOPT", Meaning::Options(&["-r"])),
     ("TAR_OPTIONS", Meaning::Options(&["-I", "--use", "--to-command", "--checkpoint-action"])),
@@ -63,10 +74,15 @@ impl Analysis<'_> {
 
     pub fn environment_setting(&mut self, name: &str, value: &Arg) -> Analysed<()> {
         match name {
-            "GLOBIGNORE" | "BASHOPTS" => (self.state.dot_glob, self.state.case_blind_glob) = (true, name == "BASHOPTS" || self.state.case_blind_glob),
+            "GLOBIGNORE" | "BASHOPTS" => {
+                (self.state.dot_glob, self.state.case_blind_glob) =
+                    (true, name == "BASHOPTS" || self.state.case_blind_glob)
+            }
             // These only switch settings off.
             "GIT_CONFIG_NOSYSTEM" => return Ok(()),
-            _ if name.contains(UNKNOWN) => self.unknown_code("a variable with an unknown name", &value.sources),
+            _ if name.contains(UNKNOWN) => {
+                self.unknown_code("a variable with an unknown name", &value.sources)
+            }
             _ => {}
         }
         match VARIABLES.iter().find(|(pattern, _)| wildcard::matches(pattern, name)) {
@@ -86,7 +102,12 @@ impl Analysis<'_> {
             })?,
             Meaning::Loader => self.opaque_code(name, &value.sources),
             Meaning::Options(loading) => {
-                let loads = |word: &str| loading.iter().any(|option| word.trim_start_matches('"').starts_with(option) || !option.starts_with('-') && word.contains(option));
+                let loads = |word: &str| {
+                    loading.iter().any(|option| {
+                        word.trim_start_matches('"').starts_with(option)
+                            || !option.starts_with('-') && word.contains(option)
+                    })
+                };
                 if value.text.contains(UNKNOWN) || value.text.split_whitespace().any(loads) {
                     self.opaque_code(name, &value.sources);
                 }

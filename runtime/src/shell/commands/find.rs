@@ -16,10 +16,15 @@ const WITH_VALUE: &str = "-amin -anewer -atime -cmin -cnewer -ctime -context -fi
 
 enum Action<'a> {
     /// Prints the name, or else something made from it.
-    Print { is_name: bool },
+    Print {
+        is_name: bool,
+    },
     Delete,
     Write(&'a Arg),
-    Run { words: &'a [Arg], in_directory: bool },
+    Run {
+        words: &'a [Arg],
+        in_directory: bool,
+    },
 }
 
 /// Reads the expression. Only the action numbered `chosen` selects anything.
@@ -36,8 +41,12 @@ struct Expression<'a> {
 
 impl Analysis<'_> {
     pub(super) fn find(&mut self, call: &Call) -> Analysed<Outcome> {
-        let is_leading = |word: &&Arg| matches!(&*word.text, "-H" | "-L" | "-P" | "-E" | "-x" | "-s" | "--") || word.text.starts_with("-O");
-        let (leading, words) = call.words[1..].split_at(call.words[1..].iter().take_while(is_leading).count());
+        let is_leading = |word: &&Arg| {
+            matches!(&*word.text, "-H" | "-L" | "-P" | "-E" | "-x" | "-s" | "--")
+                || word.text.starts_with("-O")
+        };
+        let (leading, words) =
+            call.words[1..].split_at(call.words[1..].iter().take_while(is_leading).count());
         let is_start = |word: &&Arg| !word.text.starts_with('-') && !matches!(&*word.text, "(" | "!");
         let (starts, words) = words.split_at(words.iter().take_while(is_start).count());
         let here = [Arg::new(".")];
@@ -62,7 +71,10 @@ impl Analysis<'_> {
         let all = starts.iter().all(|start| !start.possible) && !self.frame.directory_is_possible;
         let spelled = starts.iter().flat_map(Arg::values);
         let starts = spelled.map(|start| (self.absolute(&start), start.into_owned())).collect();
-        Content::Names { selection: Rc::new(Selection { starts, filter: Rc::new(filter), naming: Naming::Everything }), all }
+        Content::Names {
+            selection: Rc::new(Selection { starts, filter: Rc::new(filter), naming: Naming::Everything }),
+            all,
+        }
     }
 
     fn act(&mut self, action: &Action<'_>, names: Content) -> Analysed<Content> {
@@ -91,12 +103,24 @@ impl<'a> Expression<'a> {
     fn read(words: &'a [Arg], chosen: usize, follows_links: bool) -> Analysed<Self> {
         let is_depth_first = words.iter().any(|word| matches!(&*word.text, "-depth" | "-d" | "-delete"));
         let filter = Filter { follows_links, ..Filter::default() };
-        let mut this = Self { words, chosen, actions: Vec::new(), filter, is_depth_first, has_unknown_words: false, depth: 0 };
+        let mut this = Self {
+            words,
+            chosen,
+            actions: Vec::new(),
+            filter,
+            is_depth_first,
+            has_unknown_words: false,
+            depth: 0,
+        };
         let mut tests = Vec::new();
         // After a `,` or a stray `)` evaluation starts afresh.
         while !this.words.is_empty() {
             let test = this.alternatives()?;
-            let test = if this.actions.is_empty() && this.words.is_empty() { Test::All(vec![test, Test::Select]) } else { test };
+            let test = if this.actions.is_empty() && this.words.is_empty() {
+                Test::All(vec![test, Test::Select])
+            } else {
+                test
+            };
             tests.push(Test::Any(vec![test, Test::Always(true)]));
             this.words.split_off_first();
         }
@@ -151,7 +175,9 @@ impl<'a> Expression<'a> {
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => {
                 let case_blind = name.starts_with("-i");
                 match self.value().and_then(Arg::known).map(String::from) {
-                    Some(pattern) if name.ends_with("name") && !name.contains("whole") => Test::Name { pattern, case_blind },
+                    Some(pattern) if name.ends_with("name") && !name.contains("whole") => {
+                        Test::Name { pattern, case_blind }
+                    }
                     Some(pattern) => Test::Path { pattern, case_blind },
                     None => Test::Perhaps,
                 }
@@ -164,7 +190,11 @@ impl<'a> Expression<'a> {
             },
             "-maxdepth" | "-mindepth" => {
                 let depth = self.value().and_then(|depth| depth.text.parse().ok());
-                if name == "-maxdepth" { self.filter.max_depth = depth } else { self.filter.min_depth = depth.unwrap_or(0) }
+                if name == "-maxdepth" {
+                    self.filter.max_depth = depth
+                } else {
+                    self.filter.min_depth = depth.unwrap_or(0)
+                }
                 Test::Always(true)
             }
             "-follow" => {
@@ -172,7 +202,9 @@ impl<'a> Expression<'a> {
                 Test::Always(true)
             }
             "-prune" if !self.is_depth_first => Test::Prune,
-            "-prune" | "-true" | "-depth" | "-d" | "-xdev" | "-mount" | "-daystart" | "-noleaf" => Test::Always(true),
+            "-prune" | "-true" | "-depth" | "-d" | "-xdev" | "-mount" | "-daystart" | "-noleaf" => {
+                Test::Always(true)
+            }
             "-print" | "-print0" => self.action(Action::Print { is_name: true }),
             "-ls" => self.action(Action::Print { is_name: false }),
             "-printf" => {
@@ -204,7 +236,9 @@ impl<'a> Expression<'a> {
 
     fn command(&mut self, in_directory: bool) -> Test {
         let all = self.words;
-        let is_end = |at: &usize| all[*at].text == ";" || all[*at].text == "+" && *at > 0 && all[at - 1].text.contains("{}");
+        let is_end = |at: &usize| {
+            all[*at].text == ";" || all[*at].text == "+" && *at > 0 && all[at - 1].text.contains("{}")
+        };
         let end = (0..all.len()).find(is_end).unwrap_or(all.len());
         self.words = all.get(end + 1..).unwrap_or_default();
         Test::All(vec![self.action(Action::Run { words: &all[..end], in_directory }), Test::Perhaps])

@@ -34,7 +34,8 @@ fn is_among(patterns: &str, key: &str) -> bool {
 /// `+ref` forces and `:ref` deletes, as the options do.
 pub(super) fn imply_push_options(invocation: &mut Invocation) {
     for (mark, option) in [('+', "--force"), (':', "--delete")] {
-        if invocation.operands.iter().any(|refspec| refspec.text.len() > 1 && refspec.text.starts_with(mark)) {
+        if invocation.operands.iter().any(|refspec| refspec.text.len() > 1 && refspec.text.starts_with(mark))
+        {
             invocation.imply(option);
         }
     }
@@ -70,8 +71,17 @@ impl Analysis<'_> {
     pub(super) fn git_config(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         let operands = invocation.operands.as_slice();
-        let only_reads = invocation.options.iter().any(|option| option.name.starts_with("--get") || option.name.starts_with("--unset"));
-        let ([_, key, value, ..] | [key, value, ..]) = (if operands.first().is_some_and(|word| word.text == "set") { operands } else { &operands[..operands.len().min(2)] }) else {
+        let only_reads = invocation
+            .options
+            .iter()
+            .any(|option| option.name.starts_with("--get") || option.name.starts_with("--unset"));
+        let ([_, key, value, ..] | [key, value, ..]) =
+            (if operands.first().is_some_and(|word| word.text == "set") {
+                operands
+            } else {
+                &operands[..operands.len().min(2)]
+            })
+        else {
             return Ok(Outcome::unknown());
         };
         let is_harmless = matches!(&*value.text, "" | "true" | "false" | "store" | "cache" | "osxkeychain");
@@ -90,11 +100,17 @@ impl Analysis<'_> {
     pub(super) fn git_alias(&mut self, call: &Call) -> Analysed<Outcome> {
         let Some(name) = call.invocation.operands.first() else { return Ok(Outcome::unknown()) };
         let at = call.words.iter().rposition(|word| word == name).unwrap_or(0);
-        let given = call.invocation.values(Role::GitSetting).find_map(|s| s.text.strip_prefix(&format!("alias.{}=", name.text)).map(String::from));
+        let given = call
+            .invocation
+            .values(Role::GitSetting)
+            .find_map(|s| s.text.strip_prefix(&format!("alias.{}=", name.text)).map(String::from));
         let stored = || Some(self.repository()?.alias(&name.text).ok()??.to_owned());
         let Some(body) = given.or_else(stored) else {
             let operands = &call.invocation.operands[1..];
-            return operands.iter().try_for_each(|word| self.anything(call, word)).map(|()| Outcome::unknown());
+            return operands
+                .iter()
+                .try_for_each(|word| self.anything(call, word))
+                .map(|()| Outcome::unknown());
         };
         let key = format!("git alias {}", name.text);
         if self.calls.contains(&key) {
@@ -119,9 +135,15 @@ impl Analysis<'_> {
 
     /// A `git push`, `pull` or `fetch` that names no remote uses the branch's own.
     pub(super) fn default_remote(&mut self, call: &Call) -> Analysed<()> {
-        let Some(repository) = self.surroundings.wants_hosts.then(|| self.repository()).flatten() else { return Ok(()) };
+        let Some(repository) = self.surroundings.wants_hosts.then(|| self.repository()).flatten() else {
+            return Ok(());
+        };
         let branch = repository.current_branch().ok().flatten().unwrap_or_default();
-        let keys = [format!("branch.{branch}.pushremote"), "remote.pushdefault".into(), format!("branch.{branch}.remote")];
+        let keys = [
+            format!("branch.{branch}.pushremote"),
+            "remote.pushdefault".into(),
+            format!("branch.{branch}.remote"),
+        ];
         let keys = &keys[if call.program().reader == Reader::GitPush { 0 } else { 2 }..];
         let remote = keys.iter().find_map(|key| repository.setting(key).ok().flatten()).unwrap_or("origin");
         self.address(call, Role::Remote, &Arg::new(remote))
@@ -135,18 +157,32 @@ impl Analysis<'_> {
         });
         match in_tree {
             Some(file) if file.is_empty() || file.starts_with(['/', '(', '!', '^']) => Ok(()),
-            Some(file) if file.starts_with("./") || file.starts_with("../") => self.touch(&word.with_text(file), Access::Read, None),
+            Some(file) if file.starts_with("./") || file.starts_with("../") => {
+                self.touch(&word.with_text(file), Access::Read, None)
+            }
             Some(file) => self.touch(&word.with_text(path::join(&self.top(), file)), Access::Read, None),
             // What git itself prints into this place is a commit.
-            None if !word.sources.is_empty() && word.sources.runs().all(|id| self.effects.runs[id].name() == "git") && word.origin == Default::default() && word.known().is_none() => Ok(()),
-            None if word.known().is_some_and(|text| !text.contains(['.', '/']) || text.contains("..") && !text.contains("../")) && !Path::new(&self.absolute(&word.text)).exists() => Ok(()),
+            None if !word.sources.is_empty()
+                && word.sources.runs().all(|id| self.effects.runs[id].name() == "git")
+                && word.origin == Default::default()
+                && word.known().is_none() =>
+            {
+                Ok(())
+            }
+            None if word.known().is_some_and(|text| {
+                !text.contains(['.', '/']) || text.contains("..") && !text.contains("../")
+            }) && !Path::new(&self.absolute(&word.text)).exists() =>
+            {
+                Ok(())
+            }
             None => self.touch(word, Access::Read, None),
         }
     }
 
     /// The top of the working tree, or the current directory if there is none.
     pub(super) fn top(&self) -> String {
-        self.repository().map_or_else(|| self.frame.directory.to_string(), |r| r.root().to_string_lossy().into())
+        self.repository()
+            .map_or_else(|| self.frame.directory.to_string(), |r| r.root().to_string_lossy().into())
     }
 
     /// A path as git takes it: wildcards cross directories, and `:/` starts from the top.
@@ -159,22 +195,44 @@ impl Analysis<'_> {
             let rest = magic.strip_prefix('/').unwrap_or("");
             return self.pathspec(&word.with_text(path::join(&self.top(), rest)), access, below);
         }
-        let Some(filter) = below.as_deref().filter(|_| word.known().is_some() && text.contains(['*', '?', '['])) else {
+        let Some(filter) =
+            below.as_deref().filter(|_| word.known().is_some() && text.contains(['*', '?', '[']))
+        else {
             return self.touch(word, access, below);
         };
         let test = Test::selecting(Test::path(format!("*{}", text.trim_start_matches("./"))), Vec::new());
         self.touch(&word.with_text("."), access, Some(Rc::new(Filter { test: Some(test), ..filter.clone() })))
     }
 
-    fn rewrite(&mut self, call: &Call, paths: Option<&[Arg]>, undoes: &[Status], revision: Option<&Arg>) -> Analysed<Outcome> {
+    fn rewrite(
+        &mut self,
+        call: &Call,
+        paths: Option<&[Arg]>,
+        undoes: &[Status],
+        revision: Option<&Arg>,
+    ) -> Analysed<Outcome> {
         paths.into_iter().flatten().try_for_each(|path| self.touch(path, Access::List, None))?;
         // git's own wildcards and magic are taken for the whole tree.
-        let is_plain = |paths: &&[Arg]| paths.iter().flat_map(Arg::values).all(|p| is_known(&p) && !p.starts_with(':') && !p.contains(['*', '?', '[']));
-        let paths = paths.filter(is_plain).map(|paths| paths.iter().flat_map(Arg::values).map(|p| path::clean(&self.absolute(&p))).collect());
+        let is_plain = |paths: &&[Arg]| {
+            paths
+                .iter()
+                .flat_map(Arg::values)
+                .all(|p| is_known(&p) && !p.starts_with(':') && !p.contains(['*', '?', '[']))
+        };
+        let paths = paths.filter(is_plain).map(|paths| {
+            paths.iter().flat_map(Arg::values).map(|p| path::clean(&self.absolute(&p))).collect()
+        });
         let revision = revision.map(|word| word.text.clone()).filter(|text| text != "HEAD");
         let keeps = call.program().reader == Reader::GitStash;
         self.has_removed = true;
-        self.effects.rewrites.push(Rewrite { paths, directory: self.frame.directory.clone(), undoes: undoes.into(), revision, keeps, run: call.id });
+        self.effects.rewrites.push(Rewrite {
+            paths,
+            directory: self.frame.directory.clone(),
+            undoes: undoes.into(),
+            revision,
+            keeps,
+            run: call.id,
+        });
         Ok(Outcome::unknown())
     }
 
@@ -187,22 +245,37 @@ impl Analysis<'_> {
             () => &[Status::Untracked],
         };
         let here = [Arg::new(".")];
-        self.rewrite(call, Some(if invocation.operands.is_empty() { &here } else { &invocation.operands }), undoes, None)
+        self.rewrite(
+            call,
+            Some(if invocation.operands.is_empty() { &here } else { &invocation.operands }),
+            undoes,
+            None,
+        )
     }
 
     pub(super) fn git_stash(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
-        let (verb, rest) = invocation.operands.split_first().map_or(("push", &[][..]), |(verb, rest)| (&verb.text, rest));
+        let (verb, rest) =
+            invocation.operands.split_first().map_or(("push", &[][..]), |(verb, rest)| (&verb.text, rest));
         let mut undoes = EDITS.to_vec();
-        undoes.extend(["--include-untracked", "--all"].iter().any(|name| invocation.has_option(name)).then_some(Status::Untracked));
+        undoes.extend(
+            ["--include-untracked", "--all"]
+                .iter()
+                .any(|name| invocation.has_option(name))
+                .then_some(Status::Untracked),
+        );
         undoes.extend(invocation.has_option("--all").then_some(Status::Ignored));
         match verb {
             "list" | "show" | "drop" | "clear" | "create" | "store" => Ok(Outcome::unknown()),
             // What this very line stashed has been judged already.
-            "pop" | "apply" | "branch" if self.effects.rewrites.iter().any(|rewrite| rewrite.keeps) => Ok(Outcome::unknown()),
+            "pop" | "apply" | "branch" if self.effects.rewrites.iter().any(|rewrite| rewrite.keeps) => {
+                Ok(Outcome::unknown())
+            }
             "pop" | "apply" | "branch" => {
-                let entry = rest.last().filter(|_| verb != "branch" || rest.len() > 1).map_or("0", |word| &word.text);
-                let revision = if entry.parse::<u32>().is_ok() { format!("stash@{{{entry}}}") } else { entry.into() };
+                let entry =
+                    rest.last().filter(|_| verb != "branch" || rest.len() > 1).map_or("0", |word| &word.text);
+                let revision =
+                    if entry.parse::<u32>().is_ok() { format!("stash@{{{entry}}}") } else { entry.into() };
                 self.rewrite(call, None, &[], Some(&Arg::new(revision)))
             }
             "push" => self.rewrite(call, Some(rest).filter(|paths| !paths.is_empty()), &undoes, None),
@@ -214,7 +287,9 @@ impl Analysis<'_> {
         let (invocation, revision) = (&call.invocation, call.invocation.operands.first());
         match () {
             () if invocation.has_option("--hard") => self.rewrite(call, None, &EDITS, revision),
-            () if invocation.has_option("--merge") || invocation.has_option("--keep") => self.rewrite(call, None, &[], revision),
+            () if invocation.has_option("--merge") || invocation.has_option("--keep") => {
+                self.rewrite(call, None, &[], revision)
+            }
             () => Ok(Outcome::unknown()),
         }
     }
@@ -222,7 +297,12 @@ impl Analysis<'_> {
     pub(super) fn git_checkout(&mut self, call: &Call) -> Analysed<Outcome> {
         let (invocation, operands) = (&call.invocation, call.invocation.operands.as_slice());
         let after_separator = call.words.iter().rev().position(|word| word.text == "--");
-        let is_path = |word: &Arg| word.text.contains('*') || word.known().is_some() && Path::new(&self.absolute(&word.text)).exists() && !self.repository().is_some_and(|r| r.is_revision(&word.text).unwrap_or(false));
+        let is_path = |word: &Arg| {
+            word.text.contains('*')
+                || word.known().is_some()
+                    && Path::new(&self.absolute(&word.text)).exists()
+                    && !self.repository().is_some_and(|r| r.is_revision(&word.text).unwrap_or(false))
+        };
         let paths = match (after_separator, operands) {
             (Some(count), _) => count.min(operands.len()),
             (None, [first, ..]) if is_path(first) => operands.len(),

@@ -10,15 +10,23 @@ use crate::shell::value::{Arg, Content, Origin, Sources, Stream, UNKNOWN};
 
 impl Analysis<'_> {
     /// Runs `inner` where the commands of this program run.
-    pub(super) fn launching(&mut self, call: &Call, inner: impl FnOnce(&mut Self) -> Analysed<Outcome>) -> Analysed<Outcome> {
+    pub(super) fn launching(
+        &mut self,
+        call: &Call,
+        inner: impl FnOnce(&mut Self) -> Analysed<Outcome>,
+    ) -> Analysed<Outcome> {
         self.within(|this| {
             if call.is(Trait::Remote) {
                 this.frame.remote = true;
                 this.enter_directories(call)?;
             }
             if call.is(Trait::StartsAtHome) {
-                (this.frame.directory, this.frame.directory_is_possible) = (this.surroundings.home.into(), false);
-            } else if call.invocation.options.iter().any(|o| matches!(&*o.name, "-i" | "-" | "-l" | "--login") && o.role().is_some_and(|role| role == Role::Login)) {
+                (this.frame.directory, this.frame.directory_is_possible) =
+                    (this.surroundings.home.into(), false);
+            } else if call.invocation.options.iter().any(|o| {
+                matches!(&*o.name, "-i" | "-" | "-l" | "--login")
+                    && o.role().is_some_and(|role| role == Role::Login)
+            }) {
                 this.frame.directory = UNKNOWN.to_string().into();
             }
             inner(this)
@@ -30,7 +38,11 @@ impl Analysis<'_> {
         let invocation = &call.invocation;
         // `mise exec node@22 -- cmd` and `docker exec c -- cmd`: what comes before is not the command.
         let separator = words.iter().take_while(|word| word.text.contains('@')).count();
-        let mut words = if words.get(separator).is_some_and(|word| word.text == "--") { &words[separator + 1..] } else { words };
+        let mut words = if words.get(separator).is_some_and(|word| word.text == "--") {
+            &words[separator + 1..]
+        } else {
+            words
+        };
         if role == Role::Joined && !invocation.has(Role::Exec) {
             let line = Arg::join(words, " ");
             return self.launching(call, |this| this.command_string(call, &line));
@@ -42,7 +54,12 @@ impl Analysis<'_> {
             self.environment_word(first)?;
             words = rest;
         }
-        let mut command: Vec<Arg> = invocation.values(Role::Entrypoint).filter(|w| !w.text.is_empty()).chain(words).cloned().collect();
+        let mut command: Vec<Arg> = invocation
+            .values(Role::Entrypoint)
+            .filter(|w| !w.text.is_empty())
+            .chain(words)
+            .cloned()
+            .collect();
         if command.is_empty() {
             self.state = before;
             return self.without_command(call).map(|()| Outcome::unknown());
@@ -51,7 +68,8 @@ impl Analysis<'_> {
             return self.run_in_shell(command);
         }
         // An unknown word here may be an option or nothing, and must not hide what follows it.
-        let unknown = command.iter().take_while(|word| word.may_be_option() && !word.text.contains('/')).count();
+        let unknown =
+            command.iter().take_while(|word| word.may_be_option() && !word.text.contains('/')).count();
         if unknown > 0 && unknown < command.len() && self.choices.pick(None, 2) == 1 {
             self.frame.guessed = true;
             command.drain(..unknown);
@@ -71,9 +89,11 @@ impl Analysis<'_> {
     /// Completes the command of `xargs`.
     fn with_input_words(&mut self, call: &Call, mut command: Vec<Arg>) -> Vec<Arg> {
         let invocation = &call.invocation;
-        let stream = invocation.value("--arg-file").map_or_else(|| self.frame.stdin.clone(), |file| self.open(file));
+        let stream =
+            invocation.value("--arg-file").map_or(self.frame.stdin.clone(), |file| self.open(file));
         let replace = invocation.option("--replace").or(invocation.option("-i"));
-        let placeholder = invocation.values(Role::Placeholder).last().or(replace.and_then(|o| o.value.as_ref()));
+        let placeholder =
+            invocation.values(Role::Placeholder).last().or(replace.and_then(|o| o.value.as_ref()));
         let placeholder = placeholder.map(|word| word.text.as_str()).or(replace.map(|_| "{}"));
         let is_by_line = placeholder.is_some() || invocation.has_option("-0");
         let items = match invocation.has_option("-d") {
@@ -112,15 +132,25 @@ impl Analysis<'_> {
     /// What a program does when it is given no command, script or code.
     pub(super) fn without_command(&mut self, call: &Call) -> Analysed<()> {
         let invocation = &call.invocation;
-        if let Some(entrypoint) = invocation.values(Role::Entrypoint).last().filter(|word| !word.text.is_empty()) {
-            return self.launching(call, |this| this.spawn(vec![entrypoint.clone()], RunKind::Program)).map(drop);
+        if let Some(entrypoint) =
+            invocation.values(Role::Entrypoint).last().filter(|word| !word.text.is_empty())
+        {
+            return self
+                .launching(call, |this| this.spawn(vec![entrypoint.clone()], RunKind::Program))
+                .map(drop);
         }
-        let has_code = [Role::Code, Role::Script, Role::Shell, Role::Command, Role::PatternFile].iter().any(|&role| invocation.has(role));
+        let has_code = [Role::Code, Role::Script, Role::Shell, Role::Command, Role::PatternFile]
+            .iter()
+            .any(|&role| invocation.has(role));
         let is_fed = self.frame.stdin.content != Content::Nothing;
         let closes_input = ["-N", "-n", "-s"].iter().any(|name| invocation.has_option(name));
         if call.is(Trait::Interactive) || call.is(Trait::Interpreter) && !has_code {
             self.code_from_input(call, call.program().language)?;
-        } else if !has_code && (call.is(Trait::OpensShell) || invocation.has(Role::Login) || call.is(Trait::FeedsShell) && is_fed && !closes_input) {
+        } else if !has_code
+            && (call.is(Trait::OpensShell)
+                || invocation.has(Role::Login)
+                || call.is(Trait::FeedsShell) && is_fed && !closes_input)
+        {
             self.launching(call, |this| this.code_from_input(call, crate::programs::Language::Bash))?;
         }
         Ok(())
@@ -133,7 +163,8 @@ impl Analysis<'_> {
         let line = Arg::join(std::iter::once(line).chain(rest), " ");
         self.within(|this| {
             // The transport of rsync and its kin is the one thing of theirs that runs here.
-            this.frame.remote |= call.is(Trait::Remote) && !matches!(call.program().reader, crate::programs::Reader::Copy);
+            this.frame.remote |=
+                call.is(Trait::Remote) && !matches!(call.program().reader, crate::programs::Reader::Copy);
             this.frame.stdin = Stream::default();
             this.command_string(call, &line)
         })
@@ -149,7 +180,11 @@ impl Analysis<'_> {
 
     /// A string that holds one plain command is just that command. Anything more is inline shell.
     pub(super) fn plain_command(&mut self, runner: &str, line: &Arg) -> Analysed<Outcome> {
-        match line.known().and_then(|text| syntax::parse(text, Dialect::Bash).ok()).filter(|list| is_plain(list)) {
+        match line
+            .known()
+            .and_then(|text| syntax::parse(text, Dialect::Bash).ok())
+            .filter(|list| is_plain(list))
+        {
             Some(list) => self.child_shell(&[], |this| this.list(&list)),
             None => self.shell_code(runner, line, &[]),
         }
@@ -163,14 +198,21 @@ impl Analysis<'_> {
     /// GNU parallel: a command line for the shell, run for each input.
     pub(super) fn parallel(&mut self, call: &Call) -> Analysed<Outcome> {
         let operands = &call.invocation.operands;
-        let (command, inputs) = operands.split_at(operands.iter().position(|w| w.text.starts_with(":::")).unwrap_or(operands.len()));
+        let (command, inputs) = operands
+            .split_at(operands.iter().position(|w| w.text.starts_with(":::")).unwrap_or(operands.len()));
         let items = match inputs {
             [] => self.items(&self.frame.stdin.clone(), true),
-            [first, values @ ..] if first.text == ":::" && values.iter().all(|v| v.known().is_some_and(|t| !t.starts_with(":::"))) => {
+            [first, values @ ..]
+                if first.text == ":::"
+                    && values.iter().all(|v| v.known().is_some_and(|t| !t.starts_with(":::"))) =>
+            {
                 Arg::each(values.iter().map(|value| value.text.clone()).collect())
             }
             _ => {
-                inputs.iter().filter(|w| !w.text.starts_with(":::")).try_for_each(|w| self.touch(w, Access::Read, None))?;
+                inputs
+                    .iter()
+                    .filter(|w| !w.text.starts_with(":::"))
+                    .try_for_each(|w| self.touch(w, Access::Read, None))?;
                 Arg::unknown()
             }
         };
@@ -200,15 +242,24 @@ impl Analysis<'_> {
     pub(super) fn mount(&mut self, role: Role, value: &Arg) -> Analysed<()> {
         let text = &value.text;
         let (source, is_read_only) = match role {
-            Role::Volume => (text.split_once(':').map(|(host, _)| host), text.rsplit(':').next().is_some_and(|mode| mode.split(',').any(|m| m == "ro"))),
+            Role::Volume => (
+                text.split_once(':').map(|(host, _)| host),
+                text.rsplit(':').next().is_some_and(|mode| mode.split(',').any(|m| m == "ro")),
+            ),
             _ => {
                 let mut fields = text.split(',');
-                let source = fields.clone().find_map(|field| field.strip_prefix("source=").or(field.strip_prefix("src=")));
+                let source = fields
+                    .clone()
+                    .find_map(|field| field.strip_prefix("source=").or(field.strip_prefix("src=")));
                 (source, fields.any(|field| matches!(field, "ro" | "readonly" | "readonly=true")))
             }
         };
-        let is_bind = |source: &&str| source.starts_with(['/', '.', '~', UNKNOWN]) || source.contains('/') || text.contains("type=bind");
-        let Some(source) = source.filter(is_bind).or(text.starts_with(UNKNOWN).then_some(text)) else { return Ok(()) };
+        let is_bind = |source: &&str| {
+            source.starts_with(['/', '.', '~', UNKNOWN]) || source.contains('/') || text.contains("type=bind")
+        };
+        let Some(source) = source.filter(is_bind).or(text.starts_with(UNKNOWN).then_some(text)) else {
+            return Ok(());
+        };
         let source = Arg { splits: false, ..value.with_text(self.with_home(source)) };
         self.touch(&source, if is_read_only { Access::Read } else { Access::Use }, Some(Default::default()))
     }
@@ -216,14 +267,20 @@ impl Analysis<'_> {
     /// Notes what a downloader saves when it is not told a file's name.
     pub(super) fn downloads(&mut self, call: &Call) -> Analysed<()> {
         let invocation = &call.invocation;
-        if !(call.is(Trait::SavesDownload) && !invocation.has(Role::Write) || invocation.has_option("--remote-name")) {
+        if !(call.is(Trait::SavesDownload) && !invocation.has(Role::Write)
+            || invocation.has_option("--remote-name"))
+        {
             return Ok(());
         }
         let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
         for url in invocation.operands.iter().chain(invocation.values(Role::Url)) {
             let name = path::name(url.text.split(['?', '#']).next().unwrap_or_default());
             let file = url.with_text(path::join(directory, name));
-            self.note_written(&file, Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) }, false);
+            self.note_written(
+                &file,
+                Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) },
+                false,
+            );
             if file.known().is_some() {
                 self.touch(&file, Access::Modify, None)?;
             }

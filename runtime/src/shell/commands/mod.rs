@@ -103,7 +103,8 @@ impl Analysis<'_> {
     fn push_run(&mut self, words: Vec<Arg>, invocation: Rc<Invocation>, kind: RunKind) -> RunId {
         let frame = &self.frame;
         let (inputs, directory) = (frame.stdin.sources.clone(), frame.directory.clone());
-        let run = Run { words, invocation, kind, parent: frame.parent, inputs, directory, remote: frame.remote };
+        let run =
+            Run { words, invocation, kind, parent: frame.parent, inputs, directory, remote: frame.remote };
         self.effects.runs.push(run);
         self.effects.runs.len() - 1
     }

@@ -16,7 +16,11 @@ pub fn host_of(address: &str) -> Option<String> {
     let address = address.trim().replace(['\t', '\n', '\r'], "");
     let is_scheme = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.:".contains(c));
     let rest = match address.split_once(":/") {
-        Some((scheme, rest)) if rest.starts_with('/') && is_scheme(scheme) || matches!(scheme, "http" | "https") => rest.trim_start_matches('/'),
+        Some((scheme, rest))
+            if rest.starts_with('/') && is_scheme(scheme) || matches!(scheme, "http" | "https") =>
+        {
+            rest.trim_start_matches('/')
+        }
         _ => &address,
     };
     let authority = rest.split(['/', '?', '#']).next()?;
@@ -34,9 +38,11 @@ pub fn host_of(address: &str) -> Option<String> {
         return Some(UNKNOWN.into());
     }
     let decoded = percent_encoding::percent_decode_str(host).decode_utf8_lossy();
-    let host = fold(&unicode_normalization::UnicodeNormalization::nfkc(&*decoded).collect::<String>()).replace('。', ".");
+    let host = fold(&unicode_normalization::UnicodeNormalization::nfkc(&*decoded).collect::<String>())
+        .replace('。', ".");
     let host = host.trim_end_matches('.');
-    (!host.is_empty()).then(|| numeric_address(host).map_or_else(|| host.into(), |address| address.to_string()))
+    (!host.is_empty())
+        .then(|| numeric_address(host).map_or_else(|| host.into(), |address| address.to_string()))
 }
 
 /// `0x7f.1` and `2130706433` are other ways to write `127.0.0.1`.
@@ -47,7 +53,10 @@ fn numeric_address(host: &str) -> Option<Ipv4Addr> {
     };
     let parts: Vec<u32> = host.split('.').map(number).collect::<Option<_>>()?;
     let (last, leading) = parts.split_last()?;
-    if leading.len() > 3 || leading.iter().any(|&part| part > 255) || u64::from(*last) >> (32 - 8 * leading.len()) != 0 {
+    if leading.len() > 3
+        || leading.iter().any(|&part| part > 255)
+        || u64::from(*last) >> (32 - 8 * leading.len()) != 0
+    {
         return None;
     }
     Some(leading.iter().zip([24, 16, 8]).fold(*last, |all, (part, shift)| all | part << shift).into())
@@ -55,8 +64,15 @@ fn numeric_address(host: &str) -> Option<Ipv4Addr> {
 
 impl Analysis<'_> {
     pub fn connect(&mut self, host: &str, address: &Arg, sends: bool) {
-        if let Some(host) = host_of(host).filter(|_| !host.contains("::")).or_else(|| (!host.is_empty()).then(|| host.into())) {
-            self.effects.connections.push(Connection { host, address: address.clone(), sends, run: self.frame.parent });
+        if let Some(host) =
+            host_of(host).filter(|_| !host.contains("::")).or_else(|| (!host.is_empty()).then(|| host.into()))
+        {
+            self.effects.connections.push(Connection {
+                host,
+                address: address.clone(),
+                sends,
+                run: self.frame.parent,
+            });
         }
     }
 
@@ -67,11 +83,17 @@ impl Analysis<'_> {
             || call.program().reader == Reader::GitPush
             || call.is(Trait::SendsInput) && self.frame.stdin.content != Content::Nothing;
         for text in value.values() {
-            let addresses = if role == Role::Remote { self.remote_urls(call, &text) } else { vec![text.into_owned()] };
+            let addresses =
+                if role == Role::Remote { self.remote_urls(call, &text) } else { vec![text.into_owned()] };
             for address in addresses {
-                let is_local = role == Role::Remote && !address.contains([':', UNKNOWN]) || address.starts_with(['/', '.']);
+                let is_local = role == Role::Remote && !address.contains([':', UNKNOWN])
+                    || address.starts_with(['/', '.']);
                 match path::from_file_url(&address) {
-                    Some(file) => self.touch(&value.with_text(file), if sends { Access::Use } else { Access::Read }, Some(Default::default()))?,
+                    Some(file) => self.touch(
+                        &value.with_text(file),
+                        if sends { Access::Use } else { Access::Read },
+                        Some(Default::default()),
+                    )?,
                     None if is_local => self.touch(&value.with_text(address), Access::List, None)?,
                     None => {
                         let host = host_of(&address).unwrap_or_default();
@@ -86,8 +108,14 @@ impl Analysis<'_> {
     /// Data to send, which may name a file as `@file`, `name=@file`, `name=<file` or `name@file`.
     pub(super) fn data(&mut self, value: &Arg) -> Analysed<()> {
         let text = &value.text;
-        let is_name = |name: &str| name.trim_end_matches(['=', ':']).chars().all(|c| c.is_alphanumeric() || "_-.[]".contains(c));
-        let file = text.split_once('@').or(text.split_once("=<")).filter(|(name, _)| is_name(name)).map(|(_, file)| file);
+        let is_name = |name: &str| {
+            name.trim_end_matches(['=', ':']).chars().all(|c| c.is_alphanumeric() || "_-.[]".contains(c))
+        };
+        let file = text
+            .split_once('@')
+            .or(text.split_once("=<"))
+            .filter(|(name, _)| is_name(name))
+            .map(|(_, file)| file);
         match file.and_then(|file| file.split(';').next()).map(|file| file.trim_matches('"')) {
             Some("-") => Ok(()),
             Some(file) => self.touch(&value.with_text(self.with_home(file)), Access::Read, None),
@@ -97,14 +125,19 @@ impl Analysis<'_> {
 
     /// `-o Key=value` or `-o 'Key value'`.
     pub(super) fn ssh_option(&mut self, call: &Call, option: &Arg) -> Analysed<()> {
-        let (key, value) = option.text.trim_start().split_once(['=', ' ', '\t']).unwrap_or((&option.text, ""));
+        let (key, value) =
+            option.text.trim_start().split_once(['=', ' ', '\t']).unwrap_or((&option.text, ""));
         let value = option.with_text(value.trim_start_matches(['=', ' ', '\t']));
         match &*fold(key) {
-            "proxycommand" | "localcommand" | "knownhostscommand" if value.text != "none" => self.setting(key, Meaning::Command, &value),
+            "proxycommand" | "localcommand" | "knownhostscommand" if value.text != "none" => {
+                self.setting(key, Meaning::Command, &value)
+            }
             "remotecommand" => self.launching(call, |this| this.plain_command(key, &value)).map(drop),
             "pkcs11provider" | "securitykeyprovider" => self.setting(key, Meaning::Loader, &value),
             "hostname" | "proxyjump" => self.address(call, Role::Host, &value),
-            "identityfile" | "certificatefile" => self.touch(&value.with_text(self.with_home(&value.text)), Access::Read, None),
+            "identityfile" | "certificatefile" => {
+                self.touch(&value.with_text(self.with_home(&value.text)), Access::Read, None)
+            }
             _ if key.contains(UNKNOWN) => self.unknown_command(),
             _ => Ok(()),
         }

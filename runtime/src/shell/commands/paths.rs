@@ -22,7 +22,8 @@ impl Analysis<'_> {
 
     /// Notes an access to each path that `word` may be.
     pub fn touch(&mut self, word: &Arg, access: Access, below: Option<Rc<Filter>>) -> Analysed<()> {
-        self.has_removed |= matches!(access, Access::Delete | Access::MoveAway | Access::Modify) && below.is_some()
+        self.has_removed |= matches!(access, Access::Delete | Access::MoveAway | Access::Modify)
+            && below.is_some()
             || matches!(access, Access::Delete | Access::MoveAway);
         if matches!(access, Access::Read | Access::Use | Access::Execute) {
             self.take_input(word);
@@ -43,7 +44,13 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    fn push_file(&mut self, written: &str, possible: bool, access: Access, below: &Option<Rc<Filter>>) -> Analysed<()> {
+    fn push_file(
+        &mut self,
+        written: &str,
+        possible: bool,
+        access: Access,
+        below: &Option<Rc<Filter>>,
+    ) -> Analysed<()> {
         if written.is_empty() || written.len() > LONGEST_PATH {
             return Ok(());
         }
@@ -57,7 +64,15 @@ impl Analysis<'_> {
             None => 0,
         };
         let (run, remote) = (self.frame.parent, self.frame.remote);
-        self.effects.files.push(FileEffect { access, path, written_from, certain_from, below: below.clone(), run, remote });
+        self.effects.files.push(FileEffect {
+            access,
+            path,
+            written_from,
+            certain_from,
+            below: below.clone(),
+            run,
+            remote,
+        });
         Ok(())
     }
 
@@ -71,7 +86,12 @@ impl Analysis<'_> {
     }
 
     /// Printed text is a path once it comes back as one, whatever it went through on the way.
-    fn touch_printed_words(&mut self, word: &Arg, access: Access, below: &Option<Rc<Filter>>) -> Analysed<()> {
+    fn touch_printed_words(
+        &mut self,
+        word: &Arg,
+        access: Access,
+        below: &Option<Rc<Filter>>,
+    ) -> Analysed<()> {
         let upstream = self.effects.upstream(&word.sources);
         self.spend(upstream.len())?;
         let printers = upstream.into_iter().map(|id| &self.effects.runs[id]);
@@ -93,7 +113,9 @@ impl Analysis<'_> {
 
     pub(super) fn looks_like_path(&self, word: &Arg) -> bool {
         !word.text.bytes().all(|byte| byte.is_ascii_alphanumeric())
-            || word.text.len() > 2 && self.surroundings.uses_disk && Path::new(&self.absolute(&word.text)).exists()
+            || word.text.len() > 2
+                && self.surroundings.uses_disk
+                && Path::new(&self.absolute(&word.text)).exists()
     }
 
     /// A word of unknown meaning: it may be a path, hold one after `=` or `@`, or be a URL.
@@ -109,8 +131,14 @@ impl Analysis<'_> {
         for part in parts.into_iter().flatten() {
             self.touch(&word.with_text(self.with_home(&part)), Access::Use, below.clone())?;
         }
-        if text.contains("://") && text.starts_with(|c: char| c.is_ascii_alphabetic()) && url_at.is_none() && !text.contains("..") {
-            if let Some(host) = super::host_of(text.split_once('=').map_or(text.as_str(), |(k, v)| if k.contains("://") { text } else { v })) {
+        if text.contains("://")
+            && text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && url_at.is_none()
+            && !text.contains("..")
+        {
+            if let Some(host) = super::host_of(
+                text.split_once('=').map_or(text.as_str(), |(k, v)| if k.contains("://") { text } else { v }),
+            ) {
                 self.connect(&host, word, false);
             }
             return Ok(());
@@ -142,17 +170,28 @@ impl Analysis<'_> {
             () if call.is(Trait::DockerIgnores) => Ignoring::AsDocker,
             () => Ignoring::Nothing,
         };
-        let globs = invocation.options.iter().filter(|option| option.role() == Some(Role::Glob)).filter_map(|option| {
-            let glob = option.value.as_ref()?.known().unwrap_or("*");
-            Some((glob.to_owned(), option.name == "--iglob" || invocation.has_option("--glob-case-insensitive")))
-        });
+        let globs = invocation.options.iter().filter(|option| option.role() == Some(Role::Glob)).filter_map(
+            |option| {
+                let glob = option.value.as_ref()?.known().unwrap_or("*");
+                Some((
+                    glob.to_owned(),
+                    option.name == "--iglob" || invocation.has_option("--glob-case-insensitive"),
+                ))
+            },
+        );
         let globs: Vec<_> = globs.collect();
         // ripgrep searches a hidden file whose type it was asked for, as `.env` under `-t sh`.
-        let types_hide_nothing = invocation.values(Role::FileType).any(|name| type_files(&name.text).is_none());
+        let types_hide_nothing =
+            invocation.values(Role::FileType).any(|name| type_files(&name.text).is_none());
         Some(Rc::new(Filter {
             ignoring,
-            skips_hidden: call.is(Trait::SkipsHidden) && !invocation.has(Role::Hidden) && unrestricted < 2 && !types_hide_nothing,
-            follows_links: call.is(Trait::Follows) || invocation.has(Role::Follow) || call.program().name().is_empty(),
+            skips_hidden: call.is(Trait::SkipsHidden)
+                && !invocation.has(Role::Hidden)
+                && unrestricted < 2
+                && !types_hide_nothing,
+            follows_links: call.is(Trait::Follows)
+                || invocation.has(Role::Follow)
+                || call.program().name().is_empty(),
             globs_directory: if globs.is_empty() { String::new() } else { self.frame.directory.to_string() },
             test: name_test(call, globs.is_empty() && !types_hide_nothing),
             globs,
@@ -177,8 +216,10 @@ impl Analysis<'_> {
             Content::Text(text) => (**text).clone(),
             Content::File(path) => self.file_text(path).unwrap_or_else(Arg::unknown),
             Content::Names { selection, all } => {
-                let is_findable = self.surroundings.uses_disk && selection.starts.iter().all(|(start, _)| is_known(start));
-                let names = is_findable.then(|| selection.names(self.home(), self.surroundings.deadline)).flatten();
+                let is_findable =
+                    self.surroundings.uses_disk && selection.starts.iter().all(|(start, _)| is_known(start));
+                let names =
+                    is_findable.then(|| selection.names(self.home(), self.surroundings.deadline)).flatten();
                 names.map_or_else(Arg::unknown, |names| Arg { possible: !all, ..Arg::each(names) })
             }
             Content::Unknown => Arg::unknown(),
@@ -191,8 +232,10 @@ pub(super) fn name_test(call: &Call, types_decide: bool) -> Option<Test> {
     let invocation = &call.invocation;
     let known = |role| invocation.values(role).filter_map(Arg::known).map(|text| text.trim_end_matches('/'));
     let mut wanted: Vec<Test> = call.program().files().map(Test::name).collect();
-    let includes: Vec<_> = invocation.values(Role::Include).map(|glob| Test::name(as_include(&glob.text))).collect();
-    let mut skipped: Vec<Test> = known(Role::ExcludeDir).map(|name| Test::All(vec![Test::IsDirectory, Test::name(name)])).collect();
+    let includes: Vec<_> =
+        invocation.values(Role::Include).map(|glob| Test::name(as_include(&glob.text))).collect();
+    let mut skipped: Vec<Test> =
+        known(Role::ExcludeDir).map(|name| Test::All(vec![Test::IsDirectory, Test::name(name)])).collect();
     // With both kinds the outcome depends on their order and on the program, so neither narrows.
     if includes.is_empty() {
         let excluded = |text: &str| if text.contains('/') { Test::path(text) } else { Test::name(text) };

@@ -1,6 +1,5 @@
 //! Commands whose output can be worked out, since it often comes back as a path or as code.
 
-
 use super::Call;
 use crate::files::path;
 use crate::programs::{Role, Trait};
@@ -10,7 +9,11 @@ use crate::shell::value::{Arg, Content, NUMBER, UNKNOWN};
 
 impl Analysis<'_> {
     pub(super) fn echo(&mut self, call: &Call) -> Analysed<Outcome> {
-        let is_option = |word: &&Arg| word.text.strip_prefix('-').is_some_and(|letters| !letters.is_empty() && letters.chars().all(|c| "neEr".contains(c)));
+        let is_option = |word: &&Arg| {
+            word.text
+                .strip_prefix('-')
+                .is_some_and(|letters| !letters.is_empty() && letters.chars().all(|c| "neEr".contains(c)))
+        };
         let (options, words) = call.words[1..].split_at(call.words[1..].iter().take_while(is_option).count());
         let has = |letter| options.iter().any(|option| option.text.contains(letter));
         let mut text = Arg::join(words, " ");
@@ -56,7 +59,9 @@ impl Analysis<'_> {
     pub(super) fn cat(&mut self, call: &Call) -> Analysed<Outcome> {
         self.operands(call)?;
         let invocation = &call.invocation;
-        let mut contents = invocation.operands.iter().map(|file| if file.text == "-" { self.frame.stdin.content.clone() } else { self.open(file).content });
+        let mut contents = invocation.operands.iter().map(|file| {
+            if file.text == "-" { self.frame.stdin.content.clone() } else { self.open(file).content }
+        });
         let output = match (contents.next(), contents.next()) {
             _ if !invocation.options.is_empty() => Content::Unknown,
             (Some(only), None) => only,
@@ -74,10 +79,11 @@ impl Analysis<'_> {
             ("mktemp", _) => self.temporary_path(call),
             ("dirname", [file]) => file.map(|text| path::parent(text).into()),
             ("basename", [file]) if invocation.options.is_empty() => file.map(|text| path::name(text).into()),
-            ("basename", [file, suffix]) if invocation.options.is_empty() && suffix.known().is_some() => {
-                file.map(|text| path::name(text).strip_suffix(&suffix.text).unwrap_or(path::name(text)).into())
-            }
-            ("realpath" | "readlink", [file]) if invocation.options.iter().all(|o| matches!(&*o.name, "-f" | "-e" | "-m")) => {
+            ("basename", [file, suffix]) if invocation.options.is_empty() && suffix.known().is_some() => file
+                .map(|text| path::name(text).strip_suffix(&suffix.text).unwrap_or(path::name(text)).into()),
+            ("realpath" | "readlink", [file])
+                if invocation.options.iter().all(|o| matches!(&*o.name, "-f" | "-e" | "-m")) =>
+            {
                 file.map(|text| {
                     let absolute = path::join(&directory, text);
                     std::fs::canonicalize(&absolute).map_or(absolute, |real| real.to_string_lossy().into())
@@ -95,7 +101,9 @@ impl Analysis<'_> {
     /// The output of a command that does nothing, such as `command -v x`.
     pub(super) fn inert_output(&mut self, call: &Call) -> Outcome {
         match call.invocation.operands.as_slice() {
-            [program] if call.is(Trait::Builtin) => Outcome::printing(Content::text(program.map(program_path))),
+            [program] if call.is(Trait::Builtin) => {
+                Outcome::printing(Content::text(program.map(program_path)))
+            }
             _ => Outcome::unknown(),
         }
     }
@@ -104,14 +112,22 @@ impl Analysis<'_> {
     fn temporary_path(&mut self, call: &Call) -> Arg {
         let invocation = &call.invocation;
         let template = invocation.operands.first().cloned().unwrap_or_else(|| Arg::new("tmp"));
-        let is_in_temporary = invocation.operands.is_empty() || invocation.has_option("-t") || invocation.has_option("--tmpdir");
+        let is_in_temporary = invocation.operands.is_empty()
+            || invocation.has_option("-t")
+            || invocation.has_option("--tmpdir");
         let directory = match invocation.values(Role::List).last().or(invocation.value("--tmpdir")) {
             Some(directory) => directory.text.clone(),
-            None if is_in_temporary => self.lookup("TMPDIR").first().map_or("/tmp".into(), |value| value.text.clone()),
+            None if is_in_temporary => {
+                self.lookup("TMPDIR").first().map_or("/tmp".into(), |value| value.text.clone())
+            }
             None => ".".into(),
         };
         let suffix = invocation.value("--suffix").map_or("", |suffix| &suffix.text);
-        let made = format!("{}{}{suffix}", self.absolute(&path::join(&directory, &template.text)), if template.text.contains("XXX") { String::new() } else { format!(".XXXXXX{}", call.id) });
+        let made = format!(
+            "{}{}{suffix}",
+            self.absolute(&path::join(&directory, &template.text)),
+            if template.text.contains("XXX") { String::new() } else { format!(".XXXXXX{}", call.id) }
+        );
         self.made.push(path::clean(&made));
         template.with_text(made)
     }
@@ -151,9 +167,12 @@ fn date(format: &str) -> String {
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let mut letters = piece.chars();
-        text.push(if letters.next().is_some_and(|c| "YymdHMSsNjFTIVW".contains(c)) { NUMBER } else { UNKNOWN });
+        text.push(if letters.next().is_some_and(|c| "YymdHMSsNjFTIVW".contains(c)) {
+            NUMBER
+        } else {
+            UNKNOWN
+        });
         text.push_str(letters.as_str());
     }
     text
 }
-

@@ -54,7 +54,10 @@ impl Analysis<'_> {
                 _ => self.apply(call, role, operand)?,
             }
             // Unquoted, it may hold the next operand too.
-            if operand.splits && matches!(role, Role::Pattern | Role::Text) && is_path(invocation.operand_role(position + 1)) {
+            if operand.splits
+                && matches!(role, Role::Pattern | Role::Text)
+                && is_path(invocation.operand_role(position + 1))
+            {
                 self.apply(call, invocation.operand_role(position + 1), operand)?;
             }
             paths.extend(is_path(role).then_some(operand));
@@ -66,7 +69,8 @@ impl Analysis<'_> {
             return Ok(Outcome::printing(Content::text(Arg::new(self.top()))));
         }
         let takes_directory = paths.is_empty() && self.takes_working_directory(call);
-        let here = Arg::new(if takes_directory && invocation.program.name() == "git add" { ":/" } else { "." });
+        let here =
+            Arg::new(if takes_directory && invocation.program.name() == "git add" { ":/" } else { "." });
         if takes_directory {
             self.apply(call, invocation.operand_role(usize::MAX / 2), &here)?;
             paths.push(&here);
@@ -93,25 +97,42 @@ impl Analysis<'_> {
     fn output(&mut self, call: &Call, paths: &[&Arg]) -> Content {
         let invocation = &call.invocation;
         let lists = call.is(Trait::PrintsNames) || invocation.has(Role::ListOnly);
-        if (lists || invocation.has(Role::Names)) && !paths.is_empty() && paths.iter().all(|p| p.known().is_some()) {
+        if (lists || invocation.has(Role::Names))
+            && !paths.is_empty()
+            && paths.iter().all(|p| p.known().is_some())
+        {
             let is_flat = lists && call.is(Trait::Shallow);
             let mut filter = self.filter(call).map(Rc::unwrap_or_clone).unwrap_or_default();
             if is_flat {
-                (filter.max_depth, filter.skips_hidden) = (Some(1), !invocation.has(Role::Hidden) && !invocation.has_option("-a") && !invocation.has_option("-A"));
+                (filter.max_depth, filter.skips_hidden) = (
+                    Some(1),
+                    !invocation.has(Role::Hidden)
+                        && !invocation.has_option("-a")
+                        && !invocation.has_option("-A"),
+                );
             }
             let naming = match () {
-                () if is_flat && invocation.has_option("-d") => return Content::text(Arg::join(paths.iter().copied(), "\n")),
+                () if is_flat && invocation.has_option("-d") => {
+                    return Content::text(Arg::join(paths.iter().copied(), "\n"));
+                }
                 () if is_flat && invocation.has(Role::Recursive) => return Content::Unknown,
                 () if is_flat => Naming::Entries,
                 () => Naming::Files,
             };
             let starts = paths.iter().map(|path| (self.absolute(&path.text), path.text.clone())).collect();
-            return Content::Names { selection: Rc::new(Selection { starts, filter: Rc::new(filter), naming }), all: is_flat };
+            return Content::Names {
+                selection: Rc::new(Selection { starts, filter: Rc::new(filter), naming }),
+                all: is_flat,
+            };
         }
         match &self.frame.stdin.content {
             _ if call.is(Trait::PrintsNumber) && paths.is_empty() => Content::text(Arg::new(NUMBER)),
-            _ if call.is(Trait::PrintsWord) => Content::text(Arg { possible: true, ..Arg::new(format!("word{NUMBER}")) }),
-            Content::Names { selection, .. } if call.is(Trait::Filter) && paths.is_empty() && !invocation.has_option("-o") => {
+            _ if call.is(Trait::PrintsWord) => {
+                Content::text(Arg { possible: true, ..Arg::new(format!("word{NUMBER}")) })
+            }
+            Content::Names { selection, .. }
+                if call.is(Trait::Filter) && paths.is_empty() && !invocation.has_option("-o") =>
+            {
                 Content::Names { selection: selection.clone(), all: false }
             }
             _ => Content::Unknown,
@@ -151,7 +172,10 @@ impl Analysis<'_> {
 
     fn path(&mut self, call: &Call, role: Role, value: &Arg) -> Analysed<()> {
         let invocation = &call.invocation;
-        let is_operand = !invocation.options.iter().any(|option| option.value.as_ref().is_some_and(|v| std::ptr::eq(v, value)));
+        let is_operand = !invocation
+            .options
+            .iter()
+            .any(|option| option.value.as_ref().is_some_and(|v| std::ptr::eq(v, value)));
         let access = match role {
             Role::Read if is_operand && invocation.has(Role::ListOnly) => Access::List,
             Role::Read if is_operand && invocation.has(Role::InPlace) => Access::Modify,
@@ -165,8 +189,16 @@ impl Analysis<'_> {
             return Ok(());
         }
         if role == Role::Write && access != Access::List {
-            let content = if call.program().name() == "tee" { self.frame.stdin.content.clone() } else { Content::Unknown };
-            self.note_written(value, Stream { content, sources: Sources::of(call.id..call.id + 1) }, access == Access::Modify);
+            let content = if call.program().name() == "tee" {
+                self.frame.stdin.content.clone()
+            } else {
+                Content::Unknown
+            };
+            self.note_written(
+                value,
+                Stream { content, sources: Sources::of(call.id..call.id + 1) },
+                access == Access::Modify,
+            );
         }
         let below = if role == Role::Write || access == Access::List { None } else { self.filter(call) };
         if call.is(Trait::GitIgnores) || call.is(Trait::Tracked) {
@@ -179,7 +211,11 @@ impl Analysis<'_> {
         if role == Role::Loader {
             self.opaque_code(call.name(), &value.sources);
         }
-        if value.text == "-" { Ok(()) } else { self.touch(value, Access::Read, self.filter(call).filter(|_| role == Role::Upload)) }
+        if value.text == "-" {
+            Ok(())
+        } else {
+            self.touch(value, Access::Read, self.filter(call).filter(|_| role == Role::Upload))
+        }
     }
 
     fn sql_input(&mut self, call: &Call) {

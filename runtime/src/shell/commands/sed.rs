@@ -25,7 +25,9 @@ impl Analysis<'_> {
                 Deed::Write("/dev/stdout" | "/dev/stderr") | Deed::Read("/dev/stdin") => {}
                 Deed::Read(file) => self.touch(&script.with_text(file), Access::Read, None)?,
                 Deed::Write(file) => self.touch(&script.with_text(file), Access::Overwrite, None)?,
-                Deed::Run("") | Deed::Unknown => self.unknown_code(call.name(), &self.frame.stdin.sources.clone()),
+                Deed::Run("") | Deed::Unknown => {
+                    self.unknown_code(call.name(), &self.frame.stdin.sources.clone())
+                }
                 Deed::Run(command) => drop(self.shell_code(call.name(), &Arg::new(command), &[])?),
             }
         }
@@ -47,14 +49,20 @@ fn deeds(script: &str) -> Vec<Deed<'_>> {
             'w' | 'W' => deeds.push(Deed::Write(take_line(&mut rest))),
             'e' => deeds.push(Deed::Run(take_line(&mut rest))),
             '#' => drop(take_line(&mut rest)),
-            'a' | 'i' | 'c' => while take_line(&mut rest).bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {},
-            ':' | 'b' | 't' | 'T' => rest = rest.trim_start_matches(' ').trim_start_matches(|c: char| !c.is_whitespace() && c != ';'),
+            'a' | 'i' | 'c' => {
+                while take_line(&mut rest).bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {}
+            }
+            ':' | 'b' | 't' | 'T' => {
+                rest =
+                    rest.trim_start_matches(' ').trim_start_matches(|c: char| !c.is_whitespace() && c != ';')
+            }
             's' | 'y' => {
                 let middle = delimited(rest, command == 's');
                 let from = rest[..middle].char_indices().last().map_or(0, |(at, _)| at);
                 rest = &rest[from + delimited(&rest[from..], false)..];
                 // A final `w` is a flag that reads just like the command.
-                let flags = rest.len() - rest.trim_start_matches(|c: char| c.is_ascii_digit() || "gpiImMe ".contains(c)).len();
+                let flags = rest.len()
+                    - rest.trim_start_matches(|c: char| c.is_ascii_digit() || "gpiImMe ".contains(c)).len();
                 deeds.extend(rest[..flags].contains('e').then_some(Deed::Run("")));
                 rest = &rest[flags..];
             }
@@ -72,7 +80,9 @@ fn take_line<'a>(rest: &mut &'a str) -> &'a str {
 
 fn after_addresses(mut rest: &str) -> &str {
     loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == NUMBER || ";,$!~+IM".contains(c));
+        rest = rest.trim_start_matches(|c: char| {
+            c.is_whitespace() || c.is_ascii_digit() || c == NUMBER || ";,$!~+IM".contains(c)
+        });
         rest = match rest.as_bytes() {
             [b'/', ..] => &rest[delimited(rest, true)..],
             [b'\\', _, ..] => &rest[1 + delimited(&rest[1..], true)..],

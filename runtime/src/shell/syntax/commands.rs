@@ -32,8 +32,9 @@ impl Parser<'_> {
             let mut statement = self.statement(starts_line)?;
             self.skip_blanks();
             statement.background = self.eat("&");
-            let goes_on =
-                statement.background || self.sees("\n") || !self.sees(";;") && !self.sees(";&") && self.eat(";");
+            let goes_on = statement.background
+                || self.sees("\n")
+                || !self.sees(";;") && !self.sees(";&") && self.eat(";");
             list.push(statement);
             if !goes_on {
                 return Ok(());
