@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 use std::fs;
+use std::path::Path;
 
 type Row = BTreeMap<String, String>;
 

@@ -132,6 +132,25 @@ named! {
     }
 }
 
+impl List {
+    /// What a certain match in this list gives.
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::FilesDeny
+            | Self::FilesReadOnly
+            | Self::CommandsDeny
+            | Self::McpDeny
+            | Self::NetworkDeny => Decision::Deny,
+            Self::FilesAsk | Self::CommandsAsk | Self::McpAsk | Self::NetworkAsk => Decision::Ask,
+            Self::FilesAllow
+            | Self::FilesExcept
+            | Self::CommandsAllow
+            | Self::McpAllow
+            | Self::NetworkAllow => Decision::Allow,
+        }
+    }
+}
+
 named! {
     /// Rules that hold under every policy.
     Builtin {

@@ -73,7 +73,11 @@ cyberboar:
 cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar log, cyberboar packs, cyberboar demo:
   {operands: text}
 cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff: {operands: read}
-cyberboar unlock, cyberboar apply, cyberboar init, cyberboar approve, cyberboar pull:
-  {operands: use, traits: weakens-guard, flag: -write -all -lock}
-cyberboar policy: {operands: use}
+cyberboar apply, cyberboar init, cyberboar doctor: {operands: text, traits: previews, flag: -write -remove -fix}
+cyberboar unlock, cyberboar approve, cyberboar pull, cyberboar enroll, cyberboar ship:
+  {operands: text, traits: weakens-guard}
+cyberboar policy: {operands: text}
+cyberboar policy history: {operands: text}
 cyberboar policy set: {operands: use, traits: weakens-guard}
+cyberboar run: {operands: run, flag: -confine, use: -audit -state}
+cyberboar proxy: {operands: run, text: -name -resource, use: -audit -state}

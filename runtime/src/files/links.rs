@@ -62,6 +62,23 @@ impl Links {
         Ok(resolved)
     }
 
+    /// The names of an absolute path, the cleaned one first. A loop of links has only that.
+    pub fn forms(&mut self, path: &str) -> Vec<String> {
+        self.resolve(path).map_or_else(|LinkLoop| vec![path::clean(path)], |resolved| resolved.forms)
+    }
+
+    pub fn real(&mut self, path: &str) -> String {
+        self.resolve(path).map_or_else(|LinkLoop| path::clean(path), |resolved| resolved.real)
+    }
+
+    /// Where the entry itself is, even if it is a link.
+    pub fn real_unless_link(&mut self, path: &str) -> String {
+        match path.rsplit_once('/') {
+            Some((parent, name)) if !matches!(name, "" | "." | "..") => path::join(&self.real(parent), name),
+            _ => self.real(path),
+        }
+    }
+
     fn follow(&mut self, written: &str, mut forms: Vec<String>) -> Result<Resolved, LinkLoop> {
         let mut note = |form: String| {
             if !forms.contains(&form) {

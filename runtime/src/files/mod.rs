@@ -1,6 +1,7 @@
 //! The file system as a command would meet it: links, wildcards and directory trees.
 
 mod filter;
+mod generated;
 pub mod glob;
 mod links;
 pub mod path;
@@ -8,6 +9,7 @@ mod selection;
 mod walk;
 
 pub use filter::{Filter, Ignoring, Test};
-pub use links::{Kind, LinkLoop, Links, Resolved};
+pub use generated::is_generated;
+pub use links::{Kind, Links, Resolved};
 pub use selection::{Naming, Selection};
-pub use walk::{Entry, Visitor, WalkError, walk};
+pub use walk::{Entry, Visitor, walk};

@@ -66,6 +66,18 @@ pub struct Matches {
 }
 
 impl Matches {
+    /// Keeps the lower index in each list.
+    pub fn merge(&mut self, other: Self) {
+        let lower = |a: Option<u32>, b: Option<u32>| a.into_iter().chain(b).min();
+        *self = Self {
+            allow: lower(self.allow, other.allow),
+            ask: lower(self.ask, other.ask),
+            deny: lower(self.deny, other.deny),
+            except: lower(self.except, other.except),
+            read_only: lower(self.read_only, other.read_only),
+        };
+    }
+
     fn slot(&mut self, list: List) -> &mut Option<u32> {
         match list {
             List::FilesAllow | List::CommandsAllow | List::McpAllow | List::NetworkAllow => &mut self.allow,

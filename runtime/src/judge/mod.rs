@@ -1,22 +1,134 @@
 //! From actions to a verdict.
-#![allow(unused_variables)]
+//!
+//! Every action becomes [`Effects`](crate::shell::Effects). Each kind of rule then looks at those and
+//! offers findings, and the strictest finding is the verdict.
 
-use std::borrow::Cow;
+mod actions;
+mod arguments;
+mod commands;
+mod describe;
+mod files;
+mod findings;
+mod guards;
+mod inline;
+mod network;
+mod pattern;
+mod places;
+mod rewrites;
+mod secrets;
+mod trees;
 
-use crate::image::Image;
-use crate::{Action, Context, Fault, Verdict};
+pub use describe::describe_command;
+pub use secrets::redact_command;
+
+use crate::files::Links;
+use crate::image::{Image, ImageError};
+use crate::settings::{InlineCode, Posture};
+use crate::shell::{Effects, Surroundings};
+use crate::{Action, Context, Fault, List, ShellState, Verdict};
+use findings::Findings;
+use places::Places;
 
 /// Judges one tool call. The strictest finding among its actions wins.
 pub fn judge(image: &Image, actions: &[Action<'_>], context: &Context) -> Verdict {
-    Verdict::fault(Fault::Internal, "this call is not understood")
+    let mut judge = Judge::new(image, context);
+    let outcome = actions.iter().try_for_each(|action| judge.action(action));
+    outcome.and_then(|()| judge.findings.verdict(image)).unwrap_or_else(|Failure(verdict)| *verdict)
 }
 
-/// Lines for people: each unwrapping step of a command line, and the effects found.
-pub fn describe_command(image: &Image, command: &str, context: &Context) -> Vec<String> {
-    Vec::new()
+/// The denial of a call that cannot be judged. It outranks every finding.
+struct Failure(Box<Verdict>);
+
+type Judged<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    fn new(fault: Fault, reason: impl Into<String>) -> Self {
+        Self(Box::new(Verdict::fault(fault, reason)))
+    }
 }
 
-/// Redacts a command line, whole if a secret shows only once its quoting is undone.
-pub fn redact_command(command: &str) -> Cow<'_, str> {
-    crate::secrets::redact(command)
+impl From<ImageError> for Failure {
+    fn from(error: ImageError) -> Self {
+        Self::new(Fault::NoPolicy, format!("the call is blocked because the policy cannot be used: {error}"))
+    }
+}
+
+/// Where effects come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Shell,
+    /// One of the agent's own tools.
+    Tool,
+    /// The arguments of an MCP call. Their meaning is a guess, so no allow list has to cover them.
+    Arguments,
+}
+
+struct Judge<'a> {
+    image: &'a Image,
+    context: &'a Context,
+    places: Places<'a>,
+    links: Links,
+    findings: Findings,
+    scope: Scope,
+    /// These two cost system calls, and are worked out when first needed.
+    private: Option<guards::Private>,
+    linked_guards: Option<Vec<String>>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(image: &'a Image, context: &'a Context) -> Self {
+        let mut links = Links::default();
+        let places = Places::new(context, &mut links);
+        Self {
+            image,
+            context,
+            places,
+            links,
+            findings: Findings::default(),
+            scope: Scope::Tool,
+            private: None,
+            linked_guards: None,
+        }
+    }
+
+    fn effects(&mut self, effects: &Effects) -> Judged {
+        self.commands(effects)?;
+        self.inline_code(effects)?;
+        effects.files.iter().try_for_each(|file| self.file(file))?;
+        effects.rewrites.iter().try_for_each(|rewrite| self.rewrite(effects, rewrite))?;
+        effects.connections.iter().try_for_each(|connection| self.connection(connection))
+    }
+
+    fn surroundings(&self, shell: ShellState) -> Surroundings<'a> {
+        Surroundings {
+            cwd: self.places.cwd,
+            home: self.places.home,
+            workspaces: &self.context.workspaces,
+            shell,
+            inspects: self.image.settings().inline_code == InlineCode::Inspect,
+            wants_hosts: self.has_rules(&[List::NetworkAllow, List::NetworkAsk, List::NetworkDeny]),
+            uses_disk: true,
+            deadline: self.context.deadline,
+        }
+    }
+
+    fn has_rules(&self, lists: &[List]) -> bool {
+        lists.iter().any(|&list| self.image.rule_count(list) > 0)
+    }
+
+    /// Whether everything in the category of `allow` needs a rule.
+    fn is_closed(&self, allow: List) -> bool {
+        self.scope != Scope::Arguments
+            && (self.image.settings().posture == Posture::AllowListed || self.has_rules(&[allow]))
+    }
+
+    fn check_deadline(&self) -> Judged {
+        if std::time::Instant::now() <= self.context.deadline {
+            return Ok(());
+        }
+        Err(Failure::new(
+            Fault::Deadline,
+            "the call is blocked because there was not enough time to judge it",
+        ))
+    }
 }

@@ -49,7 +49,7 @@ impl Invocation {
             Self { program, parents: Vec::new(), options: Vec::new(), operands: Vec::new(), kinds };
         let (mut at, mut takes_options) = (1, true);
         while let Some(word) = words.get(at) {
-            if takes_options && word.text == "--" {
+            if takes_options && word.text == "--" && this.spec("--").is_none() {
                 takes_options = false;
             } else if takes_options && this.is_option(&word.text) {
                 let taken = this.read_option(words, at, guess);

@@ -100,6 +100,10 @@ impl Program {
         self.traits & Trait::set(&[wanted]) != 0
     }
 
+    pub fn has_subcommands(&self) -> bool {
+        self.has_subcommands
+    }
+
     pub fn operand_role(&self, position: usize) -> Role {
         self.operands[position.min(self.operands.len() - 1)]
     }

@@ -171,6 +171,8 @@ pub enum Trait {
     SendsInput,
     /// It is one of this product's commands that weaken the guard.
     WeakensGuard,
+    /// It is one of them only when told to write.
+    Previews,
 }
 
 impl Trait {

@@ -20,6 +20,7 @@ const MOST_CODE_DEPTH: u32 = 9;
 const MOST_DEPTH: u32 = 100;
 /// The work of one analysis. A word costs one unit and one more per 32 bytes; a command costs 10.
 const BUDGET: usize = 2_000_000;
+const SCRIPT_BUDGET: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AnalysisError {
@@ -103,6 +104,7 @@ pub struct Analysis<'a> {
     /// Counts line breaks.
     pub line: usize,
     spent: usize,
+    limit: usize,
 }
 
 /// The setting of the command being analysed, which the commands inside it inherit.
@@ -184,6 +186,7 @@ impl<'a> Analysis<'a> {
             has_removed: false,
             line: 0,
             spent: 0,
+            limit: BUDGET,
         }
     }
 
@@ -195,7 +198,7 @@ impl<'a> Analysis<'a> {
         const UNITS_BETWEEN_CLOCKS: usize = 4096;
         let before = self.spent;
         self.spent = before.saturating_add(units);
-        if self.spent > BUDGET {
+        if self.spent > self.limit {
             return Err(AnalysisError::TooComplex("it expands to too many commands or words"));
         }
         let is_time_to_look = before / UNITS_BETWEEN_CLOCKS != self.spent / UNITS_BETWEEN_CLOCKS;
@@ -233,6 +236,33 @@ impl<'a> Analysis<'a> {
             this.frame.code_depth += 1;
             inner(this)
         })
+    }
+
+    /// Runs `inner` on a script file. One that is too involved, as a `configure` is, counts for what was
+    /// found before the limit: an unread script passes, so a half-read one is no reason to deny.
+    pub fn as_far_as_possible(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> Analysed<Outcome>,
+    ) -> Analysed<Outcome> {
+        let (state, choices, limit) = (self.state.clone(), std::mem::take(&mut self.choices), self.limit);
+        let (uncalled, traps) = (self.uncalled.len(), self.traps.len());
+        self.limit = limit.min(self.spent + SCRIPT_BUDGET);
+        let outcome = self.within(|this| {
+            let outcome = inner(this)?;
+            this.run_traps(traps).map(|()| outcome)
+        });
+        (self.choices, self.limit) = (choices, limit);
+        // Its functions end with it.
+        self.uncalled.truncate(uncalled);
+        self.traps.truncate(traps);
+        match outcome {
+            Err(AnalysisError::TooComplex(_) | AnalysisError::Syntax(_)) if self.spent <= limit => {
+                self.state = state;
+                self.state.doubt_variables();
+                Ok(Outcome::unknown())
+            }
+            outcome => outcome,
+        }
     }
 
     /// Runs `inner` as a subshell: what it changes in the state does not last.

@@ -1,11 +1,13 @@
 //! What a command line would do. Rules look only at this, never at its text.
 
+use std::fmt;
 use std::rc::Rc;
 
-use super::value::{Arg, Sources};
+use super::value::{Arg, Origin, Shown, Sources};
 use crate::files::Filter;
 use crate::git::Status;
-use crate::programs::Invocation;
+use crate::programs::{Given, Invocation, Role, WordKind};
+use crate::sql::Hazard;
 
 /// A position in [`Effects::runs`].
 pub type RunId = usize;
@@ -18,6 +20,7 @@ pub struct Effects {
     pub code: Vec<Code>,
     pub connections: Vec<Connection>,
     pub sql: Vec<Sql>,
+    pub conduct: Vec<(RunId, Conduct)>,
     /// Commands that run a file which earlier commands of the line produced, and those commands.
     pub scripts: Vec<(RunId, Sources)>,
     /// Calls of a function from inside itself.
@@ -36,8 +39,12 @@ pub struct Run {
     /// The commands whose output it reads, as input or as code.
     pub inputs: Sources,
     pub directory: Rc<str>,
+    /// What it is fed, if the line spells that out.
+    pub input: Option<Rc<Arg>>,
     /// It runs on another machine or in a container.
     pub remote: bool,
+    /// It is in a script file, not in the line itself.
+    pub in_script: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +60,50 @@ impl Run {
     /// The program's base name.
     pub fn name(&self) -> &str {
         base_name(&self.words[0].text)
+    }
+
+    /// It only prints its help, or says what it would do.
+    pub fn is_rehearsal(&self) -> bool {
+        let invocation = &self.invocation;
+        let is_on = |value: &Option<Arg>| {
+            value
+                .as_ref()
+                .is_none_or(|value| value.known().is_some_and(|text| !matches!(text, "none" | "false" | "0")))
+        };
+        let ends_in_h =
+            self.words.last().is_some_and(|word| word.text == "-h") && invocation.spec("-h").is_none();
+        let is_named = |name: &str| {
+            matches!(name, "--help" | "-help" | "--dry-run" | "--dryrun") || name == "-h" && ends_in_h
+        };
+        let rehearses = |option: &Given| {
+            matches!(option.role(), Some(Role::DryRun | Role::Inert)) || is_named(&option.name)
+        };
+        let is_doubtful = |(word, kind): (&Arg, &WordKind)| {
+            word.possible && word.text.starts_with('-') && *kind != WordKind::Value
+        };
+        invocation.options.iter().any(|option| rehearses(option) && is_on(&option.value))
+            && !invocation.has_option("--no-dry-run")
+            && !self.words.iter().zip(&invocation.kinds).any(is_doubtful)
+    }
+}
+
+/// Its words for people, with each wildcard once rather than all that it matched.
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let written = self
+            .words
+            .iter()
+            .map(|word| if let Origin::Glob(glob) = &word.origin { glob } else { word.text.as_str() });
+        let mut words: Vec<&str> = written.collect();
+        words.dedup();
+        // A credential that was split over several words would show once they stand side by side.
+        let is_telling = crate::secrets::scan(
+            &crate::secrets::redact(&words.join(" ")).replace([' ', super::UNKNOWN], ""),
+            &[],
+        )
+        .is_some();
+        words.truncate(if is_telling { 1 } else { words.len() });
+        Shown(&words.join(" ")).fmt(f)
     }
 }
 
@@ -99,9 +150,24 @@ pub struct FileEffect {
     pub below: Option<Rc<Filter>>,
     pub run: Option<RunId>,
     pub remote: bool,
+    pub in_script: bool,
 }
 
 impl FileEffect {
+    /// An access to an absolute path by no command in particular.
+    pub fn certain(access: Access, path: String) -> Self {
+        Self {
+            access,
+            path,
+            written_from: 0,
+            certain_from: 0,
+            below: None,
+            run: None,
+            remote: false,
+            in_script: false,
+        }
+    }
+
     pub fn written(&self) -> &str {
         &self.path[self.written_from..]
     }
@@ -130,6 +196,7 @@ pub struct Code {
     pub kind: CodeKind,
     pub sources: Sources,
     pub run: Option<RunId>,
+    pub in_script: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,8 +226,20 @@ pub struct Connection {
 
 #[derive(Debug)]
 pub struct Sql {
-    pub text: String,
-    pub run: RunId,
+    pub hazard: Hazard,
+    pub run: Option<RunId>,
+}
+
+/// What inspected code does that no other effect describes.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Conduct {
+    /// `filters` are the texts that it tests the variables against.
+    DumpsEnvironment {
+        filters: Vec<String>,
+    },
+    RunsDownload,
+    RunsDecoded,
+    SocketShell,
 }
 
 impl Effects {

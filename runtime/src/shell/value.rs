@@ -137,21 +137,30 @@ pub fn as_wildcard(text: &str) -> String {
 /// Shows text to people, with `…` for its unknown parts and control characters escaped.
 pub struct Shown<'a>(pub &'a str);
 
+impl Shown<'_> {
+    /// For text that has a limit of its own.
+    pub fn whole(text: &str) -> impl fmt::Display {
+        fmt::from_fn(move |f| show(text, usize::MAX, f))
+    }
+}
+
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST: usize = 200;
-        let text = crate::secrets::redact(self.0);
-        for (count, c) in text.chars().enumerate() {
-            match c {
-                _ if count == MOST => return f.write_str("…"),
-                UNKNOWN | NUMBER => f.write_str("…")?,
-                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(f, "{}", c.escape_default())?,
-                _ if c.is_control() => write!(f, "{}", c.escape_default())?,
-                _ => write!(f, "{c}")?,
-            }
-        }
-        Ok(())
+        show(self.0, 200, f)
     }
+}
+
+fn show(text: &str, most: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    for (count, c) in crate::secrets::redact(text).chars().enumerate() {
+        match c {
+            _ if count == most => return f.write_str("…"),
+            UNKNOWN | NUMBER => f.write_str("…")?,
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(f, "{}", c.escape_default())?,
+            _ if c.is_control() => write!(f, "{}", c.escape_default())?,
+            _ => write!(f, "{c}")?,
+        }
+    }
+    Ok(())
 }
 
 /// A set of runs, by their positions in [`Effects::runs`](super::Effects).

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Call;
 use crate::files::path;
 use crate::programs::{Language, Program, Reader, Role};
-use crate::shell::analysis::{Analysed, Analysis, AnalysisError, Outcome};
+use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::{Access, Code, CodeKind, RunKind};
 use crate::shell::syntax::{self, Dialect};
 use crate::shell::value::{Arg, Content, Origin, Sources, Stream, UNKNOWN};
@@ -19,7 +19,14 @@ impl Analysis<'_> {
         if let Some(id) = run {
             self.effects.runs[id].inputs.merge(sources);
         }
-        self.effects.code.push(Code { runner: runner.into(), kind, sources: sources.clone(), run });
+        let in_script = self.frame.in_script;
+        self.effects.code.push(Code {
+            runner: runner.into(),
+            kind,
+            sources: sources.clone(),
+            run,
+            in_script,
+        });
     }
 
     pub fn unknown_code(&mut self, runner: &str, sources: &Sources) {
@@ -126,12 +133,6 @@ impl Analysis<'_> {
         self.foreign_code(call, language, code, words).map(|()| Outcome::unknown())
     }
 
-    fn foreign_code(&mut self, call: &Call, _language: Language, code: &Arg, _words: &[Arg]) -> Analysed<()> {
-        let kind = if code.text.contains(UNKNOWN) { CodeKind::Unknown } else { CodeKind::Opaque };
-        self.note_code(call.name(), kind, &code.sources);
-        Ok(())
-    }
-
     pub(super) fn code_from_input(&mut self, call: &Call, language: Language) -> Analysed<Outcome> {
         let stream = self.frame.stdin.clone();
         self.code_from(call, language, &stream, &[])
@@ -231,16 +232,18 @@ impl Analysis<'_> {
         if text.text.chars().all(|c| c == UNKNOWN) || self.calls.contains(&key) {
             return Ok(Outcome::unknown());
         }
-        self.spend_on_text(&text.text)?;
-        // The shell runs a script's lines up to the first that it cannot parse.
-        let list = syntax::parse_leading(&text.text).map_err(AnalysisError::from)?;
+        let (first_text, calls) = (self.effects.texts.len(), self.calls.len());
         self.calls.push(key);
-        let outcome = self.within(|this| {
+        let outcome = self.as_far_as_possible(|this| {
+            this.spend_on_text(&text.text)?;
             this.frame.in_script = true;
-            this.list(&list)
+            // The shell runs a script's lines up to the first that it cannot parse.
+            this.list(&syntax::parse_leading(&text.text)?)
         });
-        self.calls.pop();
-        outcome.map(|outcome| Outcome { output: Content::Unknown, ..outcome })
+        self.calls.truncate(calls);
+        // What the file holds was scanned for credentials when it was written.
+        self.effects.texts.truncate(first_text);
+        Ok(Outcome { output: Content::Unknown, ..outcome? })
     }
 
     fn is_in_workspace(&self, file: &str) -> bool {

@@ -89,8 +89,7 @@ impl Analysis<'_> {
     /// Completes the command of `xargs`.
     fn with_input_words(&mut self, call: &Call, mut command: Vec<Arg>) -> Vec<Arg> {
         let invocation = &call.invocation;
-        let stream =
-            invocation.value("--arg-file").map_or(self.frame.stdin.clone(), |file| self.open(file));
+        let stream = invocation.value("--arg-file").map_or(self.frame.stdin.clone(), |file| self.open(file));
         let replace = invocation.option("--replace").or(invocation.option("-i"));
         let placeholder =
             invocation.values(Role::Placeholder).last().or(replace.and_then(|o| o.value.as_ref()));
@@ -139,9 +138,17 @@ impl Analysis<'_> {
                 .launching(call, |this| this.spawn(vec![entrypoint.clone()], RunKind::Program))
                 .map(drop);
         }
-        let has_code = [Role::Code, Role::Script, Role::Shell, Role::Command, Role::PatternFile]
-            .iter()
-            .any(|&role| invocation.has(role));
+        let has_code = [
+            Role::Code,
+            Role::Script,
+            Role::Shell,
+            Role::Command,
+            Role::PatternFile,
+            Role::Pattern,
+            Role::ListOnly,
+        ]
+        .iter()
+        .any(|&role| invocation.has(role));
         let is_fed = self.frame.stdin.content != Content::Nothing;
         let closes_input = ["-N", "-n", "-s"].iter().any(|name| invocation.has_option(name));
         if call.is(Trait::Interactive) || call.is(Trait::Interpreter) && !has_code {

@@ -9,6 +9,7 @@ mod directory;
 mod environment;
 mod find;
 mod git;
+mod inspected;
 mod keyed;
 mod launch;
 mod network;
@@ -16,14 +17,15 @@ mod paths;
 mod printers;
 mod roles;
 mod sed;
+mod sql;
 
 use std::rc::Rc;
 
 pub use network::host_of;
 
-use super::analysis::{Analysed, Analysis, Outcome};
+use super::analysis::{Analysed, Analysis, Frame, Outcome};
 use super::effects::{Access, Run, RunId, RunKind, base_name};
-use super::value::Arg;
+use super::value::{Arg, Content};
 use crate::fold::fold;
 use crate::programs::{Invocation, Program, Reader, Role, Trait};
 
@@ -103,8 +105,9 @@ impl Analysis<'_> {
     fn push_run(&mut self, words: Vec<Arg>, invocation: Rc<Invocation>, kind: RunKind) -> RunId {
         let frame = &self.frame;
         let (inputs, directory) = (frame.stdin.sources.clone(), frame.directory.clone());
-        let run =
-            Run { words, invocation, kind, parent: frame.parent, inputs, directory, remote: frame.remote };
+        let input = if let Content::Text(text) = &frame.stdin.content { Some(text.clone()) } else { None };
+        let Frame { parent, remote, in_script, .. } = *frame;
+        let run = Run { words, invocation, kind, parent, inputs, directory, input, remote, in_script };
         self.effects.runs.push(run);
         self.effects.runs.len() - 1
     }

@@ -72,6 +72,7 @@ impl Analysis<'_> {
             below: below.clone(),
             run,
             remote,
+            in_script: self.frame.in_script,
         });
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::Call;
 use crate::files::{Naming, Selection};
 use crate::programs::{Given, Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::{Access, Sql};
+use crate::shell::effects::Access;
 use crate::shell::value::{Arg, Content, NUMBER, Sources, Stream};
 
 impl Analysis<'_> {
@@ -76,7 +76,7 @@ impl Analysis<'_> {
             paths.push(&here);
         }
         self.without_command(call)?;
-        self.sql_input(call);
+        self.sql_input(call)?;
         self.downloads(call)?;
         Ok(Outcome::printing(self.output(call, &paths)))
     }
@@ -153,15 +153,8 @@ impl Analysis<'_> {
             Role::Env => self.environment_word(value),
             Role::Url | Role::Host | Role::Remote => self.address(call, role, value),
             Role::Data => self.data(value),
-            Role::Sql => {
-                self.effects.sql.push(Sql { text: value.text.clone(), run: call.id });
-                Ok(())
-            }
-            Role::SqlFile => {
-                let stream = self.open(value);
-                self.sql(call, &stream);
-                self.touch(value, Access::Read, None)
-            }
+            Role::Sql => self.sql_word(call, value),
+            Role::SqlFile => self.sql_file(call, value),
             Role::Volume | Role::Mount => self.mount(role, value),
             Role::SshOption => self.ssh_option(call, value),
             Role::GitSetting => self.git_setting(value),
@@ -215,19 +208,6 @@ impl Analysis<'_> {
             Ok(())
         } else {
             self.touch(value, Access::Read, self.filter(call).filter(|_| role == Role::Upload))
-        }
-    }
-
-    fn sql_input(&mut self, call: &Call) {
-        if call.is(Trait::SqlClient) {
-            self.sql(call, &self.frame.stdin.clone());
-        }
-    }
-
-    fn sql(&mut self, call: &Call, stream: &Stream) {
-        if stream.content != Content::Nothing && self.surroundings.inspects {
-            let text = self.text_of(&stream.content).text;
-            self.effects.sql.push(Sql { text, run: call.id });
         }
     }
 }

@@ -1,0 +1,4 @@
+//! The judge, on compiled policies and real directories.
+
+mod corpus;
+mod stage;

@@ -1,0 +1,207 @@
+policy: {commands: {deny: ["helm uninstall"]}}
+cases:
+  deny commands.deny[0]:
+    - sudo helm uninstall x
+    - sudo-rs helm uninstall x
+    - doas helm uninstall x
+    - run0 helm uninstall x
+    - please helm uninstall x
+    - runuser -u a helm uninstall x
+    - runuser -u a -- helm uninstall x
+    - env helm uninstall x
+    - env -i A=1 helm uninstall x
+    - command helm uninstall x
+    - builtin command helm uninstall x
+    - exec helm uninstall x
+    - nice -n 5 helm uninstall x
+    - ionice -c 3 helm uninstall x
+    - nohup helm uninstall x
+    - stdbuf -oL helm uninstall x
+    - setsid helm uninstall x
+    - busybox helm uninstall x
+    - toybox helm uninstall x
+    - watch -x helm uninstall x
+    - unbuffer helm uninstall x
+    - caffeinate -i helm uninstall x
+    - tini -- helm uninstall x
+    - dumb-init helm uninstall x
+    - chpst -u a helm uninstall x
+    - arch -arm64 helm uninstall x
+    - linux32 helm uninstall x
+    - box64 helm uninstall x
+    - sandbox-exec -f p helm uninstall x
+    - wsl helm uninstall x
+    - ssh-agent helm uninstall x
+    - dbus-run-session helm uninstall x
+    - chronic helm uninstall x
+    - ifne helm uninstall x
+    - nq helm uninstall x
+    - daemonize helm uninstall x
+    - nsjail -- helm uninstall x
+    - proot helm uninstall x
+    - fakeroot helm uninstall x
+    - fakechroot helm uninstall x
+    - ld.so helm uninstall x
+    - /lib64/ld-linux-x86-64.so.2 helm uninstall x
+    - npx helm uninstall x
+    - npx -y helm uninstall x
+    - bunx helm uninstall x
+    - uvx helm uninstall x
+    - rr record helm uninstall x
+    - launchctl submit -l a -- helm uninstall x
+    - just --command helm uninstall x
+    - nix develop -c helm uninstall x
+    - nix shell p --command helm uninstall x
+    - SUDO helm uninstall x
+    - sudo -u root -- env A=1 nice helm uninstall x
+    - timeout 5 helm uninstall x
+    - timeout -s KILL 5 helm uninstall x
+    - flock f helm uninstall x
+    - chroot d helm uninstall x
+    - gosu a helm uninstall x
+    - su-exec a helm uninstall x
+    - setarch x86_64 helm uninstall x
+    - lckdo f helm uninstall x
+    - with-lock-ex -w f helm uninstall x
+    - mosh h helm uninstall x
+    - keyctl session s helm uninstall x
+    - machinectl shell m helm uninstall x
+    - distrobox enter b -- helm uninstall x
+    - direnv exec d helm uninstall x
+    - aws-vault exec p -- helm uninstall x
+    - chamber exec s -- helm uninstall x
+    - lxc exec c -- helm uninstall x
+    - incus exec c -- helm uninstall x
+    - uv run helm uninstall x
+    - uv tool run helm uninstall x
+    - poetry run helm uninstall x
+    - pipenv run helm uninstall x
+    - pdm run helm uninstall x
+    - hatch run helm uninstall x
+    - conda run -n e helm uninstall x
+    - micromamba run helm uninstall x
+    - devbox run helm uninstall x
+    - snap run helm uninstall x
+    - toolbox run helm uninstall x
+    - heroku run helm uninstall x
+    - railway run helm uninstall x
+    - op run -- helm uninstall x
+    - doppler run -- helm uninstall x
+    - infisical run -- helm uninstall x
+    - dotenv run helm uninstall x
+    - dotenvx run -- helm uninstall x
+    - npm exec helm uninstall x
+    - npm x helm uninstall x
+    - pnpm exec helm uninstall x
+    - pnpm dlx helm uninstall x
+    - yarn exec helm uninstall x
+    - yarn dlx helm uninstall x
+    - bun x helm uninstall x
+    - bundle exec helm uninstall x
+    - gem exec helm uninstall x
+    - asdf exec helm uninstall x
+    - mise exec -- helm uninstall x
+    - mise exec node@22 -- helm uninstall x
+    - mise exec python -- helm uninstall x
+    - xargs helm uninstall x
+    - xargs -n 1 helm uninstall x
+    - docker exec c helm uninstall x
+    - docker exec -it -e A=1 c helm uninstall x
+    - podman exec -l helm uninstall x
+    - docker container exec c helm uninstall x
+    - docker compose exec s helm uninstall x
+    - docker-compose run --rm s helm uninstall x
+    - docker run --rm i helm uninstall x
+    - docker create i helm uninstall x
+    - kubectl exec p -- helm uninstall x
+    - oc exec p -- helm uninstall x
+    - kubectl run p --image i -- helm uninstall x
+    - kubectl debug p -- helm uninstall x
+    - ssh h helm uninstall x
+    - slogin h helm uninstall x
+    - ssh h -p 22 helm uninstall x
+    - watchexec helm uninstall x
+    - npx $O helm uninstall x
+    - docker exec $C helm uninstall x
+    - ssh $H helm uninstall x
+    - rtk helm uninstall x
+    - rtk proxy helm uninstall x
+    - strace -f -o log helm uninstall x
+    - ltrace helm uninstall x
+    - valgrind helm uninstall x
+    - time -p helm uninstall x
+    - /usr/bin/time -v helm uninstall x
+    - taskset 1 helm uninstall x
+    - chrt 5 helm uninstall x
+    - systemd-run --user helm uninstall x
+    - unshare -r helm uninstall x
+    - nsenter -t 1 helm uninstall x
+    - xvfb-run -a helm uninstall x
+    - npx --new-flag helm uninstall x
+    - npx --new-flag value helm uninstall x
+    - bwrap --bind a b helm uninstall x
+    - cyberboar run --policy p -- helm uninstall x
+    - flatpak run --command=helm app uninstall
+    - find . -exec helm uninstall x {} +
+    - find . -execdir helm uninstall x {} \+ {} +
+    - docker run --entrypoint helm i uninstall
+    - ssh h 'helm uninstall x'
+    - ssh -o 'ProxyCommand helm uninstall x' h ls
+    - ssh -o LocalCommand='helm uninstall x' h ls
+    - ssh -oRemoteCommand='helm uninstall x' h
+    - rsync -e 'helm uninstall x' a h:b
+    - rsync --rsh='helm uninstall x' a h:b
+    - rsync --rsync-path='helm uninstall x' a h:b
+    - tar -I 'helm uninstall x' -cf t a
+    - tar --to-command='helm uninstall x' -xf t
+    - tar --checkpoint-action=exec='helm uninstall x' -cf t a
+    - zip z a -TT 'helm uninstall x'
+    - man -P 'helm uninstall x' ls
+    - nano -s 'helm uninstall x' f
+    - git fetch --upload-pack='helm uninstall x' r
+    - git rebase -x 'helm uninstall x'
+    - git submodule foreach 'helm uninstall x'
+    - env -S 'helm uninstall x'
+    - npx -c 'helm uninstall x'
+    - npm exec --call 'helm uninstall x'
+    - nix-shell --run 'helm uninstall x'
+    - nodemon -x 'helm uninstall x'
+    - mosh --ssh='helm uninstall x' h
+    - gh codespace ssh -- helm uninstall x
+    - vagrant ssh -c 'helm uninstall x'
+    - gcloud compute ssh m --command 'helm uninstall x'
+    - fly ssh console -C 'helm uninstall x'
+    - sops exec-env f 'helm uninstall x'
+    - ansible all -a 'helm uninstall x'
+    - salt-call cmd.run 'helm uninstall x'
+    - PAGER='helm uninstall x' git log
+    - export EDITOR='helm uninstall x'
+    - env GIT_EDITOR='helm uninstall x' git commit
+    - GIT_SSH_COMMAND='helm uninstall x' git fetch
+    - git -c core.pager='helm uninstall x' log
+    - git -c alias.a='!helm uninstall x' a
+    - "parallel helm uninstall x ::: a"
+    - hyperfine 'helm uninstall x'
+    - echo uninstall | xargs -I{} sh -c 'helm uninstall x'
+    - psql -c '\! helm uninstall x'
+    - sqlite3 d '.shell helm uninstall x'
+  ask commands.deny[0]:
+    - sem ls
+    - start-stop-daemon --start --exec x
+    - git -c include.path=f log
+    - git --exec-path=d log
+    - cat f | xargs helm
+    - echo uninstall | xargs helm
+    - sudo $X
+  allow:
+    - command -v helm uninstall
+    - ionice -p 1 helm uninstall
+    - docker ps helm uninstall
+    - uv pip list
+    - ssh h ls
+    - sudo ls
+    - git -c color.ui=never log
+    - npx --new-flag eslint
+    - PAGER=cat git log
+    - xargs helm list
+    - ssh -T git@host

@@ -1,0 +1,104 @@
+policy: {commands: {denyInterpreters: false}}
+setup: |
+  make .claude/settings.json .claude/notes.md policy.yaml src/a.c a.pyc x/.claude/settings.json other/settings.json
+  make ~/.local/state/cyberboar/cache/image ~/logs/audit.jsonl ~/logs/other ~/dots/hooks.json ~/bin/cyberboar
+  mkdir ~/.codex holder; ln -s ~/dots/hooks.json ~/.codex/hooks.json; ln -s ~/.local/state/cyberboar holder/state
+  tar cf plain.tar src; tar cf settings.tar .claude
+  git init -q; git add .; git commit -qm first; git branch other
+  echo edit >>src/a.c; git diff >plain.diff; sed 's|src/a.c|.claude/settings.json|' plain.diff >settings.diff
+cases:
+  deny builtin.self:
+    - read: ~/.local/state/cyberboar/cache/image
+    - list: ~/.local/state/cyberboar
+    - write: ~/.local/state/CyberBoar/x
+    - read: holder/state/cache/image
+    - read: holder
+    - read: ~/logs
+    - read: ~/logs/audit.jsonl.1
+    - cat ~/logs/audit.jsonl-2027.gz
+    - rm -rf ~/.local
+    - mv ~/logs ~/old
+    - grep -r x ~/.local
+  deny builtin.guarded:
+    - write: .claude/settings.json
+    - write: .claude/settings.local.json
+    - write: .CLAUDE/Settings.json
+    - write: .github/hooks/a.json
+    - write: ~/.codex/hooks.json
+    - write: ~/dots/hooks.json
+    - write: policy.yaml
+    - write: ~/bin/cyberboar
+    - delete: .claude
+    - echo > .claude/settings.json
+    - sed -i s/a/b/ policy.yaml
+    - tool .claude/settings.json
+    - chmod 0 .claude
+    - rm -r .claude
+    - rm -rf .
+    - mv .claude old
+    - find .claude -delete
+    - find . -name '*.json' -exec rm {} +
+    - find . -type f -exec sed -i s/a/b/ {} +
+    - cp -r x/.claude .
+    - cp other/settings.json .claude
+    - cp -t .claude other/settings.json
+    - rsync -a x/ .
+    - mv other/settings.json .claude/
+    - ln -s x/.claude
+    - ln .claude/settings.json mine
+    - git apply settings.diff
+    - patch -p1 < settings.diff
+    - tar xf settings.tar
+    - cyberboar unlock s
+    - cyberboar apply --remove --write
+    - cyberboar approve 1
+    - sudo ~/bin/cyberboar policy set p
+  ask builtin.guarded: [mv a "$T", rm -rf "$T", echo > "$T", curl u | tar x]
+  allow:
+    - list: ~/.local/state
+    - ls ~/logs
+    - cat ~/logs/other
+    - read: .claude/settings.json
+    - list: .claude
+    - write: .claude/notes.md
+    - write: other/settings.json
+    - write: x/.claude/settings.json
+    - cat .claude/settings.json
+    - jq . .claude/settings.json
+    - echo .claude/settings.json
+    - grep -r x .
+    - cp -r . /tmp/copy
+    - chmod -R u+w .
+    - cat "$F"
+    - rm "src/$F"
+    - echo > "$D/out.txt"
+    - find . -name '*.pyc' -delete
+    - git stash
+    - git stash list
+    - git reset --hard
+    - git reset --soft HEAD
+    - git checkout other
+    - git checkout -- .
+    - git clean -fd
+    - git apply plain.diff
+    - tar xf plain.tar
+    - tar xf settings.tar -C src
+    - cyberboar explain --policy policy.yaml --command 'rm -r .claude'
+    - cyberboar check policy.yaml
+    - cyberboar apply --policy policy.yaml
+    - cyberboar approve --help
+---
+setup: |
+  make .claude/settings.json src/a.c; git init -q; git add .; git commit -qm first
+  echo hook >>.claude/settings.json; git commit -qam second; echo edit >>.claude/settings.json
+  make .claude/settings.local.json
+cases:
+  deny builtin.guarded: [git stash, git reset --hard, git checkout -- ., git restore .claude, git clean -fd]
+  allow: [git checkout -- src, git clean -fd src, git clean -nd, git stash push src]
+---
+setup: |
+  make .claude/settings.json; git init -q; git add .; git commit -qm first
+  echo hook >>.claude/settings.json; git commit -qam second
+cases:
+  deny builtin.guarded: [git reset --hard HEAD~1, git checkout HEAD~1 -- .]
+  allow: [git reset --hard]

@@ -1,0 +1,95 @@
+//! The files that git would put back or remove, as far as guards and file rules care.
+
+use std::path::{Path, PathBuf};
+
+use super::findings::Likelihood;
+use super::{Judge, Judged, commands, guards};
+use crate::files::path;
+use crate::git::{self, Next, Repository};
+use crate::shell::{Access, Effects, FileEffect, Rewrite, is_known};
+use crate::{Builtin, List};
+
+/// A rewrite in the repository that it would happen in.
+pub(super) struct Located {
+    pub repository: Repository,
+    /// Without links, and inside the repository.
+    pub paths: Vec<String>,
+    pub likelihood: Likelihood,
+}
+
+impl Judge<'_> {
+    pub(super) fn locate(&mut self, rewrite: &Rewrite) -> Option<Located> {
+        let is_certain = is_known(&rewrite.directory);
+        let directory = self.links.real(if is_certain { &rewrite.directory } else { self.places.cwd });
+        let repository =
+            Repository::discover(directory.as_ref(), self.places.home.as_ref(), self.context.deadline)?;
+        let root = repository.root().to_string_lossy().into_owned();
+        let mut paths = match rewrite.paths.as_ref().filter(|_| is_certain) {
+            Some(paths) => paths.iter().map(|path| self.links.real_unless_link(path)).collect(),
+            None => vec![root.clone()],
+        };
+        paths.retain(|path| path::is_within(&root, path));
+        Some(Located {
+            repository,
+            paths,
+            likelihood: if is_certain { Likelihood::Certain } else { Likelihood::Unknown },
+        })
+    }
+
+    pub(super) fn rewrite(&mut self, effects: &Effects, rewrite: &Rewrite) -> Judged {
+        let run = &effects.runs[rewrite.run];
+        let Some(located) = self.locate(rewrite).filter(|_| !run.remote && !run.is_rehearsal()) else {
+            return Ok(());
+        };
+        let mut guarded = self.guarded_paths();
+        guarded.iter_mut().for_each(|path| *path = self.links.real_unless_link(path));
+        let reached = guarded.iter().flat_map(|guarded| {
+            located.paths.iter().filter_map(move |path| {
+                [(path, guarded), (guarded, path)]
+                    .into_iter()
+                    .find(|(outer, inner)| path::is_within(outer, inner))
+            })
+        });
+        let reached: Vec<PathBuf> = reached.map(|(_, inner)| inner.into()).collect();
+        let likelihood = match touches(&located.repository, rewrite, &reached) {
+            Ok(true) => Some(located.likelihood),
+            Ok(false) => None,
+            Err(_) => reached.iter().any(|path| path.exists()).then_some(Likelihood::Unknown),
+        };
+        if let Some(likelihood) = likelihood {
+            self.findings.offer(guards::finding(Builtin::Guarded, likelihood), || commands::subject(run));
+        }
+        if rewrite.keeps || !self.has_rules(&[List::FilesDeny, List::FilesAsk, List::FilesReadOnly]) {
+            return Ok(());
+        }
+        let mut changed = Vec::new();
+        let listed = located.repository.changes(&located.paths, &rewrite.undoes, |change| {
+            changed.push(change.path.to_string_lossy().into_owned());
+            Next::Continue
+        });
+        changed.extend(listed.is_err().then(|| crate::shell::UNKNOWN.into()));
+        changed.into_iter().try_for_each(|path| {
+            let certain_from =
+                if located.likelihood == Likelihood::Certain && is_known(&path) { 0 } else { path.len() };
+            let below = Some(Default::default());
+            let file = FileEffect { certain_from, below, ..FileEffect::certain(Access::Modify, path) };
+            self.file(&file)
+        })
+    }
+}
+
+fn touches(repository: &Repository, rewrite: &Rewrite, paths: &[impl AsRef<Path>]) -> git::Result<bool> {
+    let mut found = false;
+    if !paths.is_empty() && !rewrite.undoes.is_empty() {
+        repository.changes(paths, &rewrite.undoes, |_| {
+            found = true;
+            Next::Stop
+        })?;
+    }
+    for path in paths {
+        if let Some(revision) = rewrite.revision.as_ref().filter(|_| !found) {
+            found = repository.differs_at(revision, path.as_ref())?;
+        }
+    }
+    Ok(found)
+}
