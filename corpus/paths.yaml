@@ -66,6 +66,7 @@ cases:
     - pnpm -C src exec cat ../keys/k
     - uv run --directory src cat ../keys/k
     - (cd src); cat keys/k
+    - cd missing || cat keys/k
     - env -C src ls; cat keys/k
     - rg --no-ignore x
   ask files.deny[0]:
@@ -80,7 +81,6 @@ cases:
     - persistent: cat ~/a.c
   ask files.deny[2]:
     - cd missing; cat keys/k
-    - cd missing || cat keys/k
     - if a; then cd src; fi; cat ../keys/k
     - cd src | cat; true | cd src; cat keys/k
   allow:

@@ -53,7 +53,9 @@ impl Case {
         let shell = |line: &String, state| Action::Shell(ShellCall { command: line.clone().into(), state });
         let change = match (&call.content, &call.edit) {
             (Some(content), _) => Change::Content(content.into()),
-            (_, Some((old, new))) => Change::Edits(vec![Edit { old: old.into(), new: new.into(), replace_all: false }]),
+            (_, Some((old, new))) => {
+                Change::Edits(vec![Edit { old: old.into(), new: new.into(), replace_all: false }])
+            }
             _ => Change::Unknown,
         };
         let mcp = call.mcp.as_ref().and_then(|name| name.split_once('/')).map(|(server, tool)| McpCall {
@@ -67,7 +69,9 @@ impl Case {
             call.persistent.as_ref().map(|line| shell(line, ShellState::Persistent)),
             call.elsewhere.as_ref().map(|line| shell(line, ShellState::PersistentElsewhere)),
             call.read.as_ref().map(|path| Action::Read(path.into())),
-            call.search.as_ref().map(|path| Action::Search(Search { path: path.into(), globs: Vec::new(), honours_ignore_files: true })),
+            call.search.as_ref().map(|path| {
+                Action::Search(Search { path: path.into(), globs: Vec::new(), honours_ignore_files: true })
+            }),
             call.list.as_ref().map(|path| Action::List(path.into())),
             call.delete.as_ref().map(|path| Action::Delete(path.into())),
             call.write.as_ref().map(|path| Action::Write { path: path.into(), change }),
@@ -89,20 +93,28 @@ fn with_tokens(text: &str) -> String {
 #[test]
 fn every_case_gets_its_verdict() {
     let (mut wrong, mut count) = (Vec::new(), 0);
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus")).unwrap().map(|entry| entry.unwrap().path());
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "yaml")) {
-        let (text, name) = (with_tokens(&fs::read_to_string(&file).unwrap()), file.file_name().unwrap().display());
+        let (text, name) =
+            (with_tokens(&fs::read_to_string(&file).unwrap()), file.file_name().unwrap().display());
         let (mut policy, mut stage) = (image("{}"), Stage::new(""));
         for document in serde_yaml::Deserializer::from_str(&text) {
             let group = serde_yaml::Value::deserialize(document).and_then(serde_yaml::from_value::<Group>);
             let group = group.unwrap_or_else(|error| panic!("{name}: {error}"));
             policy = group.policy.map_or(policy, |spec| image(&spec.to_string()));
             stage = group.setup.map_or(stage, |setup| Stage::new(&setup));
-            for (expected, case) in group.cases.iter().flat_map(|(expected, cases)| cases.iter().map(move |case| (expected, case))) {
+            for (expected, case) in group
+                .cases
+                .iter()
+                .flat_map(|(expected, cases)| cases.iter().map(move |case| (expected, case)))
+            {
                 let mut context = stage.context();
                 if let Case::Other(call) = case {
                     let place = |path: &String| path.replace('~', stage.home.to_str().unwrap()).into();
-                    context.workspaces = call.workspace.as_ref().map_or(context.workspaces, |path| vec![place(path)]);
+                    context.workspaces =
+                        call.workspace.as_ref().map_or(context.workspaces, |path| vec![place(path)]);
                     context.cwd = call.cwd.as_ref().map_or(context.cwd, place);
                 }
                 let action = case.action();
@@ -110,12 +122,24 @@ fn every_case_gets_its_verdict() {
                 let got = format!("{} {}", verdict.decision, verdict.rule);
                 let leaks = verdict.reason.contains(&with_tokens("TOKEN_TAIL"));
                 if got != *expected && verdict.decision.as_str() != expected || leaks {
-                    let shown = if let Case::Command(line) = case { format!("{line:?}") } else { format!("{action:?}") };
-                    wrong.push(format!("{name}: {shown}\n    expected {expected}, got {got}: {}", verdict.reason));
+                    let shown = if let Case::Command(line) = case {
+                        format!("{line:?}")
+                    } else {
+                        format!("{action:?}")
+                    };
+                    wrong.push(format!(
+                        "{name}: {shown}\n    expected {expected}, got {got}: {}",
+                        verdict.reason
+                    ));
                 }
                 count += 1;
             }
         }
     }
-    assert!(count > 0 && wrong.is_empty(), "{} of {count} cases are wrong:\n{}", wrong.len(), wrong.join("\n"));
+    assert!(
+        count > 0 && wrong.is_empty(),
+        "{} of {count} cases are wrong:\n{}",
+        wrong.len(),
+        wrong.join("\n")
+    );
 }

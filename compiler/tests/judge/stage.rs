@@ -45,7 +45,12 @@ impl Stage {
                 private: vec![self.home.join(".local/state/cyberboar")],
                 logs: vec![self.home.join("logs/audit.jsonl")],
                 files: vec![self.workspace.join("policy.yaml"), self.home.join("bin/cyberboar")],
-                settings: &[".claude/settings.json", ".claude/settings.local.json", ".github/hooks", "~/.codex/hooks.json"],
+                settings: &[
+                    ".claude/settings.json",
+                    ".claude/settings.local.json",
+                    ".github/hooks",
+                    "~/.codex/hooks.json",
+                ],
             },
             deadline: Instant::now() + Duration::from_secs(60),
         }
@@ -54,6 +59,9 @@ impl Stage {
 
 /// `spec` is YAML on one line.
 pub fn image(spec: &str) -> Image {
-    let source = format!("apiVersion: cyberboar.dev/v1\nkind: Policy\nmetadata: {{name: test}}\nspec: {spec}\n");
-    cyberboar_compiler::compile(source.as_bytes()).unwrap_or_else(|error| panic!("{}", error.render("spec"))).load()
+    let source =
+        format!("apiVersion: cyberboar.dev/v1\nkind: Policy\nmetadata: {{name: test}}\nspec: {spec}\n");
+    cyberboar_compiler::compile(source.as_bytes())
+        .unwrap_or_else(|error| panic!("{}", error.render("spec")))
+        .load()
 }

@@ -83,7 +83,7 @@ perl:
   code: -e -E
   in-place: -i
   list: -I
-  text: -M -m
+  import: -M -m
   flag: -F -n -p -a -l -w -W -c -s -S -t -T -0 -7 -C
   inert: -v|--version -V -h|--help
 php:
@@ -220,7 +220,7 @@ powershell: {like: pwsh, operands: code}
 vim, vi, nvim, view, ex, gvim, mvim, rvim, rview, vimdiff, vim.basic, vim.tiny:
   operands: modify
   traits: shallow
-  code: -c --cmd
+  code: -c --cmd +
   read: -S -u -U
   write: -w -W
   text: -T -t

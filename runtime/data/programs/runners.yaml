@@ -86,7 +86,7 @@ asdf env: {operands: text run}
 volta: {operands: text}
 volta run: {operands: run, text: --node --npm --yarn --pnpm, env: --env}
 mise, rtx: {operands: use, chdir: -C|--cd, text: -E|--env -j|--jobs, flag: -q|--quiet -v|--verbose -y|--yes --raw}
-mise exec|x: {operands: run, command: -c|--command}
+mise exec|x: {operands: run, run: --, command: -c|--command}
 mise install|i, mise use|u, mise list|ls, mise uninstall, mise current, mise which, mise where: {operands: text}
 
 uv:

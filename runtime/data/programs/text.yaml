@@ -153,9 +153,9 @@ jq, gojq, jaq:
   operands: pattern read
   traits: shallow
   pattern-file: -f|--from-file
-  # These take a name and a value. The name stands in for the filter, so that no file can be taken for it.
-  pattern: --rawfile --slurpfile --argfile
-  text: --arg --argjson --indent
+  named-file: --rawfile --slurpfile --argfile
+  pair: --arg --argjson
+  text: --indent
   list: -L
   flag: -r|--raw-output -c|--compact-output -n|--null-input -s|--slurp -e|--exit-status -R|--raw-input -j -a -S -C -M
     --tab --args --jsonargs

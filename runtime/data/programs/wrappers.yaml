@@ -198,9 +198,11 @@ fakeroot, fakeroot-sysv, fakeroot-tcp:
   {operands: run, traits: opens-shell, loader: -l|--lib, command: -f|--faked, read: -i, write: -s, text: -b, flag: -u}
 fakechroot: {operands: run, traits: opens-shell, loader: -l|--lib, text: -e|--environment, list: -c -b, flag: -s}
 bwrap:
-  # Many options take two values, which a row cannot say; only `--` marks the command for sure.
-  operands: unknown
-  run: --
+  operands: run
+  bind: --bind --bind-try --dev-bind --dev-bind-try --ro-bind --ro-bind-try
+  pair: --symlink --setenv --chmod --file --bind-data --ro-bind-data
+  text: --proc --dev --tmpfs --dir --unsetenv --uid --gid --hostname --remount-ro
+  flag: --unshare-all --unshare-net --unshare-pid --unshare-user --share-net --die-with-parent --new-session --clearenv
   chdir: --chdir
   inert: --version --help
 firejail:
@@ -263,6 +265,7 @@ hyperfine:
   read: --input
   write: --export-json --export-csv --export-markdown --export-asciidoc --output
   text: -w|--warmup -r|--runs -m|--min-runs -M|--max-runs -n|--command-name -u|--time-unit --style --sort
+  pair: -L|--parameter-list
   flag: -N -i|--ignore-failure --show-output
 
 xargs, gxargs:

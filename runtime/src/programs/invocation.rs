@@ -151,6 +151,17 @@ impl Invocation {
     /// Reads the option or group at `at`, and returns how many words it takes.
     fn read_option(&mut self, words: &[Arg], at: usize, guess: &mut dyn FnMut() -> bool) -> usize {
         let (word, first) = (&words[at], self.options.len());
+        // `vim +COMMAND`, but not `vim +LINE` or `vim +/PATTERN`.
+        if let (Some(spec), Some(rest)) = (self.spec("+"), word.text.strip_prefix('+')) {
+            let is_place = rest.bytes().all(|byte| byte.is_ascii_digit())
+                || rest.starts_with('/') && !rest.contains('|');
+            self.options.push(Given {
+                spec: Some(spec),
+                name: "+".into(),
+                value: (!is_place).then(|| word.with_text(rest)),
+            });
+            return 1;
+        }
         let (name, value) = word.text.split_once('=').map_or((&*word.text, None), |(n, v)| (n, Some(v)));
         let is_long =
             name.starts_with("--") || name.len() != 2 && (self.takes_words() || self.spec(name).is_some());
@@ -176,6 +187,12 @@ impl Invocation {
         };
         if let Some(last) = self.options.last_mut().filter(|_| takes_next) {
             last.value = Some(next.clone());
+            let role = last.role().filter(|role| matches!(role, Role::Pair | Role::NamedFile | Role::Bind));
+            if let (Some(role), Some(second)) = (role, words.get(at + 2)) {
+                self.kinds[at + 2] = WordKind::Value;
+                last.value = Some(if role == Role::NamedFile { second } else { next }.clone());
+                return 3;
+            }
         }
         1 + usize::from(takes_next)
     }

@@ -78,6 +78,14 @@ pub enum Role {
     Remote,
     /// A git revision, `REV:path`, or a path that is read.
     Revision,
+    /// A module that is loaded. Anything more than a name and a list of imports is code.
+    Import,
+    /// Two words of text.
+    Pair,
+    /// A name, then a file that is read.
+    NamedFile,
+    /// A path that may be read or changed, then where it appears.
+    Bind,
 
     Flag,
     Recursive,

@@ -50,6 +50,12 @@ impl Analysis<'_> {
         let output = self.apart(|this| {
             this.state = this.state.for_child(this.frame.directory.clone());
             this.state.set("@", words.into());
+            let starter = this.frame.parent.map(|id| this.effects.runs[id].invocation.clone());
+            let options = starter.iter().flat_map(|invocation| &invocation.options);
+            options
+                .filter(|option| matches!(&*option.name, "-O" | "-o"))
+                .flat_map(|option| &option.value)
+                .for_each(|name| this.shell_option(name));
             (this.frame.in_loop, this.frame.in_function) = (false, false);
             this.within_code(inner)
         })?;

@@ -37,12 +37,15 @@ impl Analysis<'_> {
     pub(super) fn launch(&mut self, call: &Call, role: Role, words: &[Arg]) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         // `mise exec node@22 -- cmd` and `docker exec c -- cmd`: what comes before is not the command.
-        let separator = words.iter().take_while(|word| word.text.contains('@')).count();
-        let mut words = if words.get(separator).is_some_and(|word| word.text == "--") {
-            &words[separator + 1..]
-        } else {
-            words
-        };
+        let may_precede =
+            |word: &&Arg| word.text.contains('@') || word.text != "--" && invocation.spec("--").is_some();
+        let separator = words.iter().take_while(may_precede).count();
+        let mut words =
+            if !invocation.has_option("--") && words.get(separator).is_some_and(|word| word.text == "--") {
+                &words[separator + 1..]
+            } else {
+                words
+            };
         if role == Role::Joined && !invocation.has(Role::Exec) {
             let line = Arg::join(words, " ");
             return self.launching(call, |this| this.command_string(call, &line));

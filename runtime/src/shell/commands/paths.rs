@@ -128,7 +128,12 @@ impl Analysis<'_> {
         let below = self.filter(call);
         let after = |marker: char| text.split_once(marker).map(|(_, rest)| rest.to_owned());
         let url_at = text.find("file:").map(|at| &text[at..]);
-        let parts = [after('='), after('@'), url_at.and_then(path::from_file_url)];
+        let parts = [
+            text.starts_with("~/").then(|| text.clone()),
+            after('='),
+            after('@'),
+            url_at.and_then(path::from_file_url),
+        ];
         for part in parts.into_iter().flatten() {
             self.touch(&word.with_text(self.with_home(&part)), Access::Use, below.clone())?;
         }

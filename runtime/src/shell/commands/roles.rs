@@ -143,7 +143,14 @@ impl Analysis<'_> {
         match role {
             Role::List => self.touch(value, Access::List, None),
             Role::Read | Role::Modify | Role::Write | Role::Delete => self.path(call, role, value),
-            Role::Use => self.anything(call, value),
+            Role::Use | Role::Bind => self.anything(call, value),
+            Role::NamedFile => self.touch(value, Access::Read, None),
+            Role::Import => {
+                if !value.text.chars().all(|c| c.is_ascii_alphanumeric() || "_:=,-.".contains(c)) {
+                    self.opaque_code(call.name(), &value.sources);
+                }
+                Ok(())
+            }
             Role::PatternFile | Role::Loader | Role::Upload => self.file_option(call, role, value),
             Role::Script => self.script(call, std::slice::from_ref(value)).map(drop),
             Role::Code => self.code_option(call, value),
