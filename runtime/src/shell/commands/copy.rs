@@ -20,7 +20,7 @@ impl Analysis<'_> {
                     (invocation.operands.as_slice(), &here)
                 }
                 (None, [sources @ .., destination])
-                    if !sources.is_empty() && !(call.name() == "install" && invocation.has_option("-d")) =>
+                    if !(sources.is_empty() || call.name() == "install" && invocation.has_option("-d")) =>
                 {
                     (sources, destination)
                 }

@@ -190,11 +190,7 @@ impl Analysis<'_> {
 
     /// A string that holds one plain command is just that command. Anything more is inline shell.
     pub(super) fn plain_command(&mut self, runner: &str, line: &Arg) -> Analysed<Outcome> {
-        match line
-            .known()
-            .and_then(|text| syntax::parse(text, Dialect::Bash).ok())
-            .filter(|list| is_plain(list))
-        {
+        match line.known().and_then(|text| syntax::parse(text, Dialect::Bash).ok()).filter(is_plain) {
             Some(list) => self.child_shell(&[], |this| this.list(&list)),
             None => self.shell_code(runner, line, &[]),
         }
