@@ -26,6 +26,7 @@ impl Installation<'_> {
         }
         files.extend(self.key.map(absolute).transpose()?);
         files.push(process::executable()?);
+        files.extend(agents::relocated_settings());
         Ok(Guards {
             private: self.state.map(Path::to_owned).into_iter().collect(),
             logs: self.log.map(Path::to_owned).into_iter().collect(),

@@ -7,6 +7,7 @@
 mod agents;
 mod approvals;
 mod audit;
+mod briefing;
 mod cases;
 mod commands;
 mod evidence;
@@ -21,6 +22,7 @@ mod record;
 mod signing;
 mod state;
 mod text;
+mod tripwire;
 
 /// The release, as `minimumVersion` and the audit log see it.
 const VERSION: &str = concat!("v", env!("CARGO_PKG_VERSION"));

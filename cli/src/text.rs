@@ -48,3 +48,8 @@ pub fn hex(bytes: &[u8]) -> String {
 pub fn shell_word(text: &str) -> String {
     shlex::try_quote(&text.replace('\0', "")).unwrap_or_default().into()
 }
+
+/// As in "1 session" and "2 sessions".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

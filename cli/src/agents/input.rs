@@ -18,6 +18,16 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Verdict> {
     }
 }
 
+/// Replaces a field that holds a JSON object as text with that object.
+pub fn unquote(input: &mut Value, key: &str) -> Result<(), Verdict> {
+    if let Some(field) = input.get_mut(key)
+        && let Some(text) = field.as_str().filter(|text| text.trim_start().starts_with('{'))
+    {
+        *field = parse(text.as_bytes())?;
+    }
+    Ok(())
+}
+
 /// A JSON object. A field of the wrong type is an error, never an absent field; `null` is absent.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -35,6 +45,10 @@ impl<'a> Fields<'a> {
 
     pub fn value(self, key: &str) -> Option<&'a Value> {
         self.map.get(key).filter(|value| !value.is_null())
+    }
+
+    pub fn keys(self) -> impl Iterator<Item = &'a str> {
+        self.map.keys().map(String::as_str)
     }
 
     fn typed<T>(
@@ -66,6 +80,13 @@ impl<'a> Fields<'a> {
     pub fn texts(self, key: &str) -> Result<Vec<&'a str>, Verdict> {
         let read = |value: &'a Value| value.as_array()?.iter().map(Value::as_str).collect();
         Ok(self.typed(key, "a list of texts", read)?.unwrap_or_default())
+    }
+
+    pub fn text_or_texts(self, key: &str) -> Result<Vec<&'a str>, Verdict> {
+        match self.value(key) {
+            Some(Value::Array(_)) => self.texts(key),
+            _ => Ok(Vec::from_iter(self.optional_text(key)?)),
+        }
     }
 
     pub fn optional_object(self, key: &str) -> Result<Option<Self>, Verdict> {

@@ -1,5 +1,9 @@
 //! Where agents keep the settings that start, stop or replace a hook.
 
+use std::path::{PathBuf, absolute};
+
+use super::paths::variable;
+
 /// Guarded whichever agent is calling, since one agent could otherwise disarm another. Absolute,
 /// below home, or else relative to each project directory.
 pub const SETTINGS: &[&str] = &[
@@ -31,11 +35,13 @@ pub const SETTINGS: &[&str] = &[
     ".github/agents",
     ".github/copilot",
     ".github/hooks",
+    ".github/mcp.json",
     "~/.cache/copilot/pkg",
     "~/.copilot/agents",
     "~/.copilot/config.json",
     "~/.copilot/hooks",
     "~/.copilot/installed-plugins",
+    "~/.copilot/mcp-config.json",
     "~/.copilot/settings.json",
     "/etc/github-copilot",
     // Copilot in VS Code
@@ -96,3 +102,60 @@ pub const SETTINGS: &[&str] = &[
     "/Library/Application Support/opencode",
     "/Library/Managed Preferences",
 ];
+
+/// Gemini CLI gives its hooks the variables of the nearest `.env`, and its shell may read `~/.bashrc`.
+pub const WITH_GEMINI_ENVIRONMENT: &[&str] =
+    &with::<{ SETTINGS.len() + 3 }>(&[".env", "~/.env", "~/.bashrc"]);
+
+/// For agents that a variable can switch off or point at another program.
+pub const WITH_START_UP_FILES: &[&str] = &with::<{ SETTINGS.len() + START_UP_FILES.len() }>(START_UP_FILES);
+
+const START_UP_FILES: &[&str] = &[
+    "~/.bash_login",
+    "~/.bash_profile",
+    "~/.bashrc",
+    "~/.config/fish/conf.d",
+    "~/.config/fish/config.fish",
+    "~/.profile",
+    "~/.zlogin",
+    "~/.zprofile",
+    "~/.zshenv",
+    "~/.zshrc",
+];
+
+const fn with<const N: usize>(more: &[&'static str]) -> [&'static str; N] {
+    let mut all = [""; N];
+    let (usual, rest) = all.split_at_mut(SETTINGS.len());
+    usual.copy_from_slice(SETTINGS);
+    rest.copy_from_slice(more);
+    all
+}
+
+/// Variables that move settings, each with the start of the entries in [`SETTINGS`] that it replaces.
+const MOVERS: [(&str, &str); 11] = [
+    ("CLAUDE_CONFIG_DIR", "~/.claude/"),
+    ("CODEX_HOME", "~/.codex/"),
+    ("COPILOT_HOME", "~/.copilot/"),
+    ("GEMINI_CLI_HOME", "~/"),
+    ("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "/etc/gemini-cli"),
+    ("GEMINI_CLI_TRUSTED_FOLDERS_PATH", "~/.gemini/trustedFolders.json"),
+    ("OPENCODE_CONFIG", "opencode.jsonc"),
+    ("OPENCODE_CONFIG_DIR", "~/.opencode"),
+    ("OPENCODE_TUI_CONFIG", "tui.jsonc"),
+    ("XDG_CACHE_HOME", "~/.cache/"),
+    ("XDG_CONFIG_HOME", "~/.config/"),
+];
+
+/// Where this environment has moved settings to.
+pub fn relocated_settings() -> Vec<PathBuf> {
+    let mut moved = Vec::new();
+    for (name, start) in MOVERS {
+        let Some(place) = variable(name).and_then(|place| absolute(place).ok()) else { continue };
+        let usual = || Some(std::env::home_dir()?.join(start.strip_prefix("~/")?));
+        if usual().as_ref() != Some(&place) {
+            let below = SETTINGS.iter().filter_map(|entry| entry.strip_prefix(start));
+            moved.extend(below.map(|below| if below.is_empty() { place.clone() } else { place.join(below) }));
+        }
+    }
+    moved
+}

@@ -16,8 +16,8 @@ pub use grant::{Grant, Scope};
 pub use request::Request;
 pub use shelf::Shelf;
 
-use crate::text::{printable, shell_word};
-use crate::{process, state};
+use crate::state;
+use crate::text::printable;
 
 /// A call that has been judged.
 pub struct Judged<'a> {
@@ -43,19 +43,10 @@ pub fn settle(call: &Judged<'_>, mut verdict: Verdict) -> Verdict {
     }
     if request.file(call.state).is_ok() && !call.can_ask {
         verdict.reason += "; the user can let this exact call through once by running this in a terminal: ";
-        verdict.reason += &printable(command(call.state, &request.id()));
+        verdict.reason +=
+            &printable(format_args!("{} {}", state::command("approve", call.state), request.id()));
     }
     verdict
 }
 
 pub const APPROVED: Rule = Rule::Builtin(Builtin::Approved);
-
-/// Works from any directory, and whether or not the binary is on the `PATH`.
-fn command(state: &Path, id: &str) -> String {
-    let program = process::executable().unwrap_or_else(|_| "cyberboar".into());
-    let is_usual =
-        std::env::home_dir().and_then(|home| state::below(&home)).is_some_and(|usual| usual == state);
-    let flag =
-        if is_usual { String::new() } else { format!(" --state {}", shell_word(&state.to_string_lossy())) };
-    format!("{} approve{flag} {id}", shell_word(&program.to_string_lossy()))
-}

@@ -1,6 +1,7 @@
 //! One file for each command, and the table that finds them.
 
 mod approve;
+mod brief;
 mod check;
 mod evidence;
 mod explain;
@@ -11,6 +12,7 @@ mod inspect;
 mod keygen;
 mod sign;
 mod test;
+mod unlock;
 mod verify;
 mod version;
 
@@ -27,6 +29,7 @@ use crate::text::printable_lines;
 /// In the order of `cyberboar help`.
 const ALL: &[&Command] = &[
     &hook::COMMAND,
+    &brief::COMMAND,
     &check::COMMAND,
     &test::COMMAND,
     &explain::COMMAND,
@@ -38,6 +41,7 @@ const ALL: &[&Command] = &[
     &inspect::COMMAND,
     &evidence::EXPORT,
     &evidence::VERIFY,
+    &unlock::COMMAND,
     &version::COMMAND,
     &help::COMMAND,
 ];

@@ -1,6 +1,7 @@
 //! Command lines as Go's `flag` package reads them. Flags are data: parsing and help share them.
 
 pub mod help;
+pub mod hook;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -69,6 +70,12 @@ pub enum Usage {
     Help,
     #[error("{0}")]
     Wrong(String),
+}
+
+impl Usage {
+    pub fn wrong(problem: impl ToString) -> Self {
+        Self::Wrong(problem.to_string())
+    }
 }
 
 /// A parsed command line, with variables and defaults filled in.

@@ -1,5 +1,6 @@
 //! The real binary, end to end.
 
+mod agents;
 mod audit;
 mod claude_code;
 mod commands;
@@ -10,4 +11,5 @@ mod loading;
 mod patched;
 mod reference;
 mod sandbox;
+mod session;
 mod signing;

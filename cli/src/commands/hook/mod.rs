@@ -3,42 +3,34 @@ mod watchdog;
 use std::ffi::OsStr;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cyberboar_compiler::policy::{DurationError, parse_duration};
+use cyberboar_runtime::settings::Tripwire;
 use cyberboar_runtime::{Action, Builtin, Context, Decision, Fault, Guards, Rule, Verdict};
 use jiff::Timestamp;
 
 use super::{Command, Run};
-use crate::agents::{self, Agent, Call, Fields};
+use crate::agents::{self, Call, Fields};
 use crate::approvals::{self, Judged};
 use crate::audit::Details;
-use crate::flags::{Args, Flag, Operands, Syntax, Usage};
+use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, PUBKEY, STATE};
+use crate::flags::{Args, Usage};
 use crate::guards::Installation;
 use crate::policy::{Cache, Identity, Loaded, Trust};
 use crate::process::Stream;
 use crate::signing::keys;
 use crate::text::printable;
+use crate::tripwire::Session;
 use crate::{files, policy, state};
 use watchdog::Watched;
-
-const AGENT: Flag = Flag::value("agent", "AGENT", "the agent that is calling").default("claude-code");
-const POLICY: Flag = Flag::value("policy", "FILE", "policy or image; without one, every call is denied");
-const PUBKEY: Flag = Flag::value("pubkey", "FILE", "deny every call unless this key signed the policy");
-const AUDIT: Flag = Flag::value("audit", "FILE", "absolute path of the log to append each decision to");
-const DEADLINE: Flag =
-    Flag::value("deadline", "DURATION", "deny a call that takes longer to judge").default("5s");
-const STATE: Flag =
-    Flag::value("state", "DIR", "absolute path of the state directory, instead of the user's");
 
 pub const COMMAND: Command = Command {
     name: "hook",
     summary: "answer one pre-tool hook call on stdin",
-    syntax: Syntax {
-        flags: &[&AGENT, &POLICY, &PUBKEY, &AUDIT, &DEADLINE, &STATE],
-        operands: Operands::None,
-    },
+    syntax: hook::SYNTAX,
     run: Run::Raw(run),
 };
 
@@ -69,11 +61,7 @@ fn setup_error(problem: impl Display) -> Verdict {
 /// Checks the command line, without touching a file.
 fn accept(args: &Args<'_>) -> Result<Watched> {
     let (start, start_time) = (Instant::now(), Timestamp::now());
-    let name = args.needed_text(&AGENT)?;
-    let agent = agents::named(name).with_context(|| {
-        let known: Vec<_> = agents::ALL.iter().map(|agent| agent.name()).collect();
-        format!("unknown agent {name:?}; this version supports {}", known.join(", "))
-    })?;
+    let agent = agents::named(args.needed_text(&AGENT)?)?;
     for flag in [&AUDIT, &STATE] {
         ensure!(args.path(flag).is_none_or(Path::is_absolute), "--{} must be an absolute path", flag.name);
     }
@@ -88,19 +76,22 @@ fn accept(args: &Args<'_>) -> Result<Watched> {
     };
     let usual_state = || state::default_directory(std::env::home_dir().as_deref());
     let state = args.path(&STATE).map(Path::to_owned).or_else(usual_state);
-    Ok(Watched { agent, log: args.path(&AUDIT).map(Path::to_owned), state, allowed, start, start_time })
+    let log = args.path(&AUDIT).map(Path::to_owned);
+    Ok(Watched { agent, borrower: OnceLock::new(), log, state, allowed, start, start_time })
 }
 
 /// Answers the call. Returns only if there is no call to speak of.
 fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Verdict> {
     let home = std::env::home_dir();
+    let project = hook::project(args);
+    let policy_path = hook::policy(args, project.as_deref());
     let installation = Installation {
-        policy: args.path(&POLICY),
+        policy: policy_path.as_deref(),
         key: args.path(&PUBKEY),
         state: run.state.as_deref(),
         log: run.log.as_deref(),
     };
-    let guards = installation.guards().map_err(setup_error)?;
+    let mut guards = installation.guards().map_err(setup_error)?;
     let key = installation.key.map(keys::read_public).transpose().map_err(setup_error)?;
 
     // The policy is loaded while the agent may still be writing.
@@ -119,25 +110,30 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
     let input = files::read_limited(&Stream::Input.file(), MAX_INPUT, USUAL_INPUT).map_err(|error| {
         Verdict::fault(Fault::InvalidInput, format!("the hook input cannot be read: {error}"))
     })?;
-    let input = agents::parse(&input)?;
-    let call = run.agent.call(Fields::root(&input)?)?;
+    let mut input = agents::parse(&input)?;
+    if let Some(borrower) = run.agent.borrower(Fields::root(&input)?) {
+        _ = run.borrower.set(borrower);
+    }
+    let agent = run.caller();
+    agent.unwrap(&mut input)?;
+    let mut call = agent.call(Fields::root(&input)?)?;
+    call.workspaces.splice(..0, project.clone().filter(|root| !call.workspaces.contains(root)));
+    guards.settings = agent.settings();
 
     let context = context(&call, home, guards, run.start + run.allowed);
     let (verdict, actions) = match &mut loaded {
-        Ok(policy) => {
-            decide(policy, run.agent, &call, &context).unwrap_or_else(|denial| (denial, Vec::new()))
-        }
+        Ok(policy) => decide(policy, run, &call, &context).unwrap_or_else(|denial| (denial, Vec::new())),
         Err(denial) => (denial.clone(), Vec::new()),
     };
     let verdict = match (&loaded, installation.state) {
         (Ok(policy), Some(state)) => {
-            let (policy, signed, can_ask) = (policy.image(), key.is_some(), run.agent.can_ask());
+            let (policy, signed, can_ask) = (policy.image(), key.is_some(), agent.can_ask());
             let call = Judged { state, policy, signed, actions: &actions, cwd: &context.cwd, can_ask };
             approvals::settle(&call, verdict)
         }
         _ => verdict,
     };
-    let verdict = if run.agent.can_ask() { verdict } else { without_asking(verdict) };
+    let verdict = if agent.can_ask() { verdict } else { without_asking(verdict) };
     let details =
         if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
     run.conclude(&verdict, details)
@@ -147,7 +143,7 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
 fn without_asking(mut verdict: Verdict) -> Verdict {
     if verdict.decision == Decision::Ask {
         verdict.decision = Decision::Deny;
-        verdict.reason += "; this agent cannot ask for confirmation, so the call is blocked: tell the user";
+        verdict.reason.insert_str(0, "blocked, since this agent cannot ask for confirmation: ");
     }
     verdict
 }
@@ -164,13 +160,15 @@ fn context(call: &Call<'_>, home: Option<PathBuf>, guards: Guards, deadline: Ins
 
 fn decide<'a>(
     policy: &mut Loaded<'_>,
-    agent: &dyn Agent,
+    run: &Watched,
     call: &Call<'a>,
     context: &Context,
 ) -> Result<(Verdict, Vec<Action<'a>>), Verdict> {
     policy.require_version()?;
-    let actions = agent.actions(call)?;
-    let verdict = if actions.is_empty() {
+    let tripwire = tripwire(policy, run, call)?;
+    tripwire.iter().try_for_each(|(session, _)| session.admit())?;
+    let actions = agents::actions(run.caller(), call, policy.image())?;
+    let mut verdict = if actions.is_empty() {
         Verdict::new(
             Decision::Allow,
             Rule::Builtin(Builtin::HarmlessTool),
@@ -181,5 +179,24 @@ fn decide<'a>(
     };
     // Waiting for the input or judging it may have outlasted the signature.
     policy.require_unexpired()?;
+    // An agent that borrows this hook may have its own, which has counted the call already.
+    if let Some((session, limits)) = tripwire.filter(|_| run.borrower.get().is_none()) {
+        verdict = session.count(limits, verdict);
+    }
     Ok((verdict, actions))
+}
+
+/// The session to watch, if the policy has a tripwire and the call belongs to a session.
+fn tripwire<'a>(
+    policy: &Loaded<'_>,
+    run: &'a Watched,
+    call: &Call<'a>,
+) -> Result<Option<(Session<'a>, Tripwire)>, Verdict> {
+    let Some(limits) = policy.image().settings().tripwire else { return Ok(None) };
+    let state = run.state.as_deref().ok_or_else(|| {
+        let reason =
+            "every call is blocked because the tripwire has no state directory; give the hook --state";
+        Verdict::fault(Fault::TripwireState, reason)
+    })?;
+    Ok(call.origin.session.map(|id| (Session { state, agent: run.caller().name(), id }, limits)))
 }

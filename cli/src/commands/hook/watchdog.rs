@@ -8,10 +8,10 @@ use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use cyberboar_runtime::{Fault, Verdict};
+use cyberboar_runtime::{Fault, Rule, Verdict};
 use jiff::Timestamp;
 
-use crate::agents::{self, Agent};
+use crate::agents::{Agent, Answer};
 use crate::audit::{self, Details, Event};
 use crate::process::signals::{self, Interruption};
 use crate::process::{self, Stream};
@@ -32,6 +32,8 @@ static RUN: OnceLock<Watched> = OnceLock::new();
 /// What it takes to log and answer, known once the command line is accepted.
 pub struct Watched {
     pub agent: &'static dyn Agent,
+    /// Another agent, once the input has shown it to be running this one's hook.
+    pub borrower: OnceLock<&'static dyn Agent>,
     pub log: Option<PathBuf>,
     pub state: Option<PathBuf>,
     pub allowed: Duration,
@@ -47,7 +49,7 @@ pub fn install() -> io::Result<()> {
 /// Denies a call before there is a log to write or an agent to answer.
 pub fn reject(verdict: &Verdict) -> ! {
     signals::set_timer(GRACE);
-    answer(agents::DEFAULT, verdict)
+    deliver(|| Answer::universal(verdict))
 }
 
 impl Watched {
@@ -56,6 +58,10 @@ impl Watched {
         let run = RUN.get_or_init(|| self);
         signals::set_timer(run.allowed);
         run
+    }
+
+    pub fn caller(&self) -> &'static dyn Agent {
+        self.borrower.get().copied().unwrap_or(self.agent)
     }
 
     /// Logs the verdict and answers.
@@ -69,9 +75,9 @@ impl Watched {
                 "the call is blocked because the audit log {} cannot be written: {error}",
                 log.display()
             );
-            answer(self.agent, &Verdict::fault(Fault::Audit, printable(reason)));
+            answer(self.caller(), &Verdict::fault(Fault::Audit, printable(reason)));
         }
-        answer(self.agent, verdict)
+        answer(self.caller(), verdict)
     }
 
     fn record(&self, log: &Path, verdict: &Verdict, details: Details<'_>) -> io::Result<()> {
@@ -81,8 +87,14 @@ impl Watched {
 }
 
 fn answer(agent: &dyn Agent, verdict: &Verdict) -> ! {
+    // With a wrong command line, `--agent` may be wrong too.
+    let is_setup = verdict.rule == Rule::Error(Fault::HookSetup);
+    deliver(|| if is_setup { Answer::universal(verdict) } else { agent.answer(verdict) })
+}
+
+fn deliver(answer: impl FnOnce() -> Answer) -> ! {
     PHASE.store(ANSWERING, SeqCst);
-    let answer = agent.answer(verdict);
+    let answer = answer();
     // The reason comes first, since it is all that is left if the other stream fails.
     _ = Stream::Error.file().write_all(answer.stderr.as_bytes());
     if let Err(error) = Stream::Output.file().write_all(answer.stdout.as_bytes()) {
@@ -125,7 +137,7 @@ fn interrupted(cause: Interruption<'_>) -> ! {
         (DECIDING, None, _) => reject(&stopped()),
         (RECORDING, Some(run), _) => {
             let reason = format!("the call is blocked because writing the audit log was stopped by {what}");
-            answer(run.agent, &Verdict::fault(Fault::Audit, reason))
+            answer(run.caller(), &Verdict::fault(Fault::Audit, reason))
         }
         _ => leave(&format!("answering was stopped by {what}")),
     }
