@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{DirBuilder, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -30,6 +30,17 @@ impl Regular {
 
     pub fn read(&self, limit: usize) -> io::Result<Vec<u8>> {
         read_limited(&self.file, limit, self.metadata.len().min(limit as u64) as usize)
+    }
+}
+
+/// Tells one version of a file from the next without opening it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp([i64; 4]);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        Some(Self([file.ino() as i64, file.len() as i64, file.ctime(), file.ctime_nsec()]))
     }
 }
 

@@ -10,6 +10,7 @@ mod audit;
 mod briefing;
 mod cases;
 mod commands;
+mod confine;
 mod evidence;
 mod files;
 mod flags;
@@ -18,11 +19,13 @@ mod guards;
 mod policy;
 mod probe;
 mod process;
+mod proxy;
 mod record;
 mod signing;
 mod state;
 mod text;
 mod tripwire;
+mod warden;
 
 /// The release, as `minimumVersion` and the audit log see it.
 const VERSION: &str = concat!("v", env!("CARGO_PKG_VERSION"));

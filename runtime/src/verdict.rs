@@ -161,6 +161,8 @@ named! {
         DevFd = "devfd",
         Private = "self",
         Guarded = "guarded",
+        Outcome = "outcome",
+        ChangedTool = "changedTool",
     }
 }
 

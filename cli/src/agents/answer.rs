@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 pub const PRE_TOOL_USE: &str = "PreToolUse";
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Answer {
     pub stdout: String,
     pub stderr: String,

@@ -9,13 +9,13 @@ use serde_json::{Map, Value};
 
 /// Reads exactly one JSON value in which no object repeats a key.
 pub fn parse(bytes: &[u8]) -> Result<Value, Verdict> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    match serde_json::from_slice(bytes) {
-        Ok(Unambiguous(value)) => Ok(value),
-        Err(error) => {
-            Err(Verdict::fault(Fault::InvalidInput, format!("the hook input is not valid JSON: {error}")))
-        }
-    }
+    unambiguous(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).map_err(|error| {
+        Verdict::fault(Fault::InvalidInput, format!("the hook input is not valid JSON: {error}"))
+    })
+}
+
+pub fn unambiguous(bytes: &[u8]) -> serde_json::Result<Value> {
+    serde_json::from_slice(bytes).map(|Unambiguous(value)| value)
 }
 
 /// Replaces a field that holds a JSON object as text with that object.

@@ -23,8 +23,8 @@ use cyberboar_runtime::{Action, Fault, McpCall, Rule, Verdict};
 use serde_json::Value;
 
 pub use answer::Answer;
-pub use input::{Fields, parse};
-pub use settings::{SETTINGS, relocated_settings};
+pub use input::{Fields, parse, unambiguous};
+pub use settings::{SETTINGS, WITH_START_UP_FILES, relocated_settings};
 use tools::{Actions, Tools};
 
 use crate::text::excerpt;

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 use cyberboar_runtime::secrets::redact;
-use cyberboar_runtime::{Action, Verdict, redact_command};
+use cyberboar_runtime::{Action, Builtin, Decision, Rule, Verdict, redact_command};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -40,6 +41,17 @@ pub struct Event<'a> {
     duration_ms: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     actions_omitted: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exit_status: Option<i64>,
+}
+
+/// How a call that ran has ended, as far as anyone says.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub succeeded: Option<bool>,
+    pub exit_status: Option<i64>,
 }
 
 /// What is known of the call, redacted. It is empty if the input was never understood.
@@ -100,7 +112,7 @@ impl<'a> Event<'a> {
         agent: &'static str,
         start: Timestamp,
         taken: Duration,
-        verdict: &'a Verdict,
+        verdict: &Verdict,
         details: Details<'a>,
     ) -> io::Result<Self> {
         let random = super::random()?;
@@ -113,13 +125,26 @@ impl<'a> Event<'a> {
             version: crate::VERSION,
             decision: verdict.decision.as_str(),
             rule: verdict.rule.to_string(),
-            reason: redact(&verdict.reason),
+            reason: redact(&verdict.reason).into_owned().into(),
             policy_name: details.policy.and_then(|policy| policy.name.as_deref()),
             policy_sha256: details.policy.and_then(|policy| policy.sha256).map(|digest| hex(&digest)),
             duration_ms: taken.as_micros() as f64 / 1000.0,
             actions_omitted: None,
+            outcome: None,
+            exit_status: None,
             details,
         })
+    }
+
+    /// It has the fields of a decision, since readers of the log require them, but no actions to count twice.
+    pub fn outcome(agent: &'static str, outcome: Outcome, details: Details<'a>) -> io::Result<Self> {
+        let word =
+            outcome.succeeded.map_or("finished", |succeeded| if succeeded { "succeeded" } else { "failed" });
+        let verdict =
+            Verdict::new(Decision::Allow, Rule::Builtin(Builtin::Outcome), format!("the call {word}"));
+        let details = Details { actions: Vec::new(), ..details };
+        let event = Self::new(agent, Timestamp::now(), Duration::ZERO, &verdict, details)?;
+        Ok(Self { outcome: Some(word), exit_status: outcome.exit_status, ..event })
     }
 
     /// Cut down to the size that readers accept, with room for its link.
@@ -175,9 +200,32 @@ impl<'a> Details<'a> {
             cwd: redact(&call.cwd),
             project: optional(call.workspaces.first().and_then(|project| project.to_str())),
             tool: redact(call.tool),
-            actions: actions.iter().map(Logged::from).collect(),
-            policy: Some(policy),
+            ..Self::default()
         }
+        .judged(policy, actions)
+    }
+
+    /// For a call that came through one of our own commands instead of a hook.
+    pub fn of_command(
+        session: &'a str,
+        id: &'a str,
+        tool: &'a str,
+        cwd: &'a Path,
+        project: Option<&'a Path>,
+    ) -> Self {
+        let path = |path: &'a Path| redact(path.to_str().unwrap_or_default());
+        Self {
+            session: session.into(),
+            tool_use_id: redact(id),
+            tool: tool.into(),
+            cwd: path(cwd),
+            project: project.map(path).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    pub fn judged(self, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
+        Self { actions: actions.iter().map(Logged::from).collect(), policy: Some(policy), ..self }
     }
 }
 

@@ -10,7 +10,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 pub use chain::Chain;
-pub use event::{Details, Event, MAX_LINE};
+pub use event::{Details, Event, MAX_LINE, Outcome};
 use link::{Before, Cause, Link, Position};
 
 use crate::files;
@@ -41,6 +41,11 @@ pub fn record(log: &Path, state: Option<&Path>, event: Event<'_>) -> io::Result<
         _ => {}
     }
     written
+}
+
+/// Why a call is denied when [`record`] has failed.
+pub fn unwritable(log: &Path, error: &io::Error) -> String {
+    format!("the call is blocked because the audit log {} cannot be written: {error}", log.display())
 }
 
 /// Adds a line that is part of no stream.
@@ -74,8 +79,11 @@ fn open_in_new_directory(options: &OpenOptions, path: &Path) -> io::Result<File>
 }
 
 fn open_stream(cause: Cause, after: Option<Position>) -> io::Result<Link> {
-    let stream = uuid::Builder::from_random_bytes(random()?).into_uuid();
-    Ok(Link { stream, seq: 1, before: Before::Start(cause, after) })
+    Ok(Link { stream: random_id()?, seq: 1, before: Before::Start(cause, after) })
+}
+
+pub fn random_id() -> io::Result<uuid::Uuid> {
+    Ok(uuid::Builder::from_random_bytes(random()?).into_uuid())
 }
 
 fn random<const N: usize>() -> io::Result<[u8; N]> {

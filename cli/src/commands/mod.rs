@@ -10,11 +10,15 @@ mod help;
 mod hook;
 mod inspect;
 mod keygen;
+mod pins;
+mod proxy;
+mod run;
 mod sign;
 mod test;
 mod unlock;
 mod verify;
 mod version;
+mod wrapper;
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -39,6 +43,9 @@ const ALL: &[&Command] = &[
     &sign::COMMAND,
     &verify::COMMAND,
     &inspect::COMMAND,
+    &run::COMMAND,
+    &proxy::COMMAND,
+    &pins::COMMAND,
     &evidence::EXPORT,
     &evidence::VERIFY,
     &unlock::COMMAND,
@@ -68,6 +75,7 @@ enum Status {
     Usage = 2,
     Findings = 10,
     Tampered = 11,
+    Refused = 20,
 }
 
 /// Runs the command line that follows the program's name, and gives the exit status.

@@ -3,6 +3,9 @@
 
 mod arena;
 mod boot;
+pub mod child;
+#[cfg(target_os = "linux")]
+pub mod isolation;
 pub mod signals;
 pub mod terminal;
 

@@ -175,6 +175,9 @@ fn parallel_writers_with_two_states_share_a_log() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_writer_killed_at_any_step_is_not_tampering() {
+    if !crate::sandbox::has("strace true") {
+        return;
+    }
     for (step, expected) in
         [("pwrite64:when=1", "0"), ("write:when=1", "0"), ("pwrite64:when=2", "10, unconfirmed 3")]
     {

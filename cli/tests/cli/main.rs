@@ -4,12 +4,16 @@ mod agents;
 mod audit;
 mod claude_code;
 mod commands;
+#[cfg(target_os = "linux")]
+mod confine;
 mod evidence;
 mod failures;
 mod loading;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
 mod patched;
+mod proxy;
 mod reference;
+mod run;
 mod sandbox;
 mod session;
 mod signing;

@@ -23,6 +23,18 @@ pub fn token() -> String {
     ["ghp", "x7Kq2LmN9pR4sT6vW8yZ1aB3cD5eF0gH2jK4"].join("_")
 }
 
+/// Whether a program that some tests need works here. In CI it has to.
+pub fn has(command: &str) -> bool {
+    let works = Command::new("sh").args(["-c", command]).output().unwrap().status.success();
+    assert!(works || std::env::var_os("CYBERBOAR_TEST_ALL").is_none(), "`{command}` fails");
+    works
+}
+
+pub fn can_confine() -> bool {
+    cfg!(target_os = "linux")
+        && has("bwrap --unshare-user --disable-userns --unshare-pid --bind / / --proc /proc python3 -V")
+}
+
 pub struct Sandbox {
     _root: TempDir,
     pub program: PathBuf,
@@ -100,6 +112,13 @@ impl Sandbox {
 
     pub fn run(&self, arguments: &str) -> Ran {
         self.shell(&format!("cyberboar {arguments}"), "")
+    }
+
+    /// Runs a command at a terminal, and says yes.
+    pub fn agree(&self, arguments: &str) -> Ran {
+        let at_terminal = "import os, sys; keys, terminal = os.openpty(); os.write(keys, b'y\\n'); \
+            os.set_inheritable(keys, True); os.dup2(terminal, 0); os.execv(sys.argv[1], sys.argv[1:])";
+        self.shell(&format!("python3 -c \"{at_terminal}\" \"$CYBERBOAR\" {arguments}"), "")
     }
 
     pub fn payload(&self, tool: &str, input: Value) -> String {

@@ -16,6 +16,7 @@ use super::{Command, Run};
 use crate::agents::{self, Call, Fields};
 use crate::approvals::{self, Judged};
 use crate::audit::Details;
+use crate::confine::inside::{self, Moment};
 use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, PUBKEY, STATE};
 use crate::flags::{Args, Usage};
 use crate::guards::Installation;
@@ -48,9 +49,23 @@ fn run(words: &[&OsStr]) -> ! {
         }
         watchdog::reject(&setup_error(usage))
     });
-    let run = accept(&args).unwrap_or_else(|error| watchdog::reject(&setup_error(error))).watch();
+    let run = accept(&args).unwrap_or_else(|error| watchdog::reject(&setup_error(error)));
+    if inside::is_confined() {
+        ask_outside(&args, Watched { log: None, ..run }.watch());
+    }
+    let run = run.watch();
     let Err(verdict) = serve(&args, run);
     run.conclude(&verdict, Details::default())
+}
+
+/// Under `run --confine`, the log and the state are out of this process's reach.
+#[cold]
+fn ask_outside(args: &Args<'_>, run: &Watched) -> ! {
+    let input = files::read_limited(&Stream::Input.file(), MAX_INPUT, USUAL_INPUT);
+    match input.map_err(Into::into).and_then(|input| inside::hook(Moment::BeforeTool, args, &input)) {
+        Ok(answer) => watchdog::deliver(|| answer),
+        Err(error) => run.conclude(&setup_error(error), Details::default()),
+    }
 }
 
 fn setup_error(problem: impl Display) -> Verdict {

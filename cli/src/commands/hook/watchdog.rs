@@ -71,10 +71,7 @@ impl Watched {
         if let Some(log) = &self.log
             && let Err(error) = self.record(log, verdict, details)
         {
-            let reason = format!(
-                "the call is blocked because the audit log {} cannot be written: {error}",
-                log.display()
-            );
+            let reason = audit::unwritable(log, &error);
             answer(self.caller(), &Verdict::fault(Fault::Audit, printable(reason)));
         }
         answer(self.caller(), verdict)
@@ -92,7 +89,7 @@ fn answer(agent: &dyn Agent, verdict: &Verdict) -> ! {
     deliver(|| if is_setup { Answer::universal(verdict) } else { agent.answer(verdict) })
 }
 
-fn deliver(answer: impl FnOnce() -> Answer) -> ! {
+pub fn deliver(answer: impl FnOnce() -> Answer) -> ! {
     PHASE.store(ANSWERING, SeqCst);
     let answer = answer();
     // The reason comes first, since it is all that is left if the other stream fails.
