@@ -6,10 +6,12 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 pub const PUBLIC: u32 = 0o644;
 pub const PRIVATE: u32 = 0o600;
+/// How the name of a [`Staged`] file starts.
+pub const TEMPORARY: &str = ".cyberboar-";
 
 /// An open regular file.
 pub struct Regular {
@@ -72,23 +74,28 @@ pub fn create_private_directory(path: &Path) -> io::Result<()> {
 
 /// A complete file that waits beside its destination, and vanishes unless it is put there.
 pub struct Staged<'a> {
-    temporary: NamedTempFile,
+    temporary: TempPath,
     path: &'a Path,
 }
 
 impl<'a> Staged<'a> {
     pub fn new(path: &'a Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
-        let staged = Self::unsynced(path, bytes, mode)?;
-        staged.temporary.as_file().sync_all()?;
+        let (file, staged) = Self::write(path, bytes, mode)?;
+        file.sync_all()?;
         Ok(staged)
     }
 
     /// For a file that can be made again if a crash damages it.
     pub fn unsynced(path: &'a Path, bytes: &[u8], mode: u32) -> io::Result<Self> {
-        let mut temporary = NamedTempFile::with_prefix_in(".cyberboar-", path.parent().unwrap_or(path))?;
-        temporary.write_all(bytes)?;
-        temporary.as_file().set_permissions(Permissions::from_mode(mode))?;
-        Ok(Self { temporary, path })
+        Ok(Self::write(path, bytes, mode)?.1)
+    }
+
+    fn write(path: &'a Path, bytes: &[u8], mode: u32) -> io::Result<(File, Self)> {
+        let (mut file, temporary) =
+            NamedTempFile::with_prefix_in(TEMPORARY, path.parent().unwrap_or(path))?.into_parts();
+        file.write_all(bytes)?;
+        file.set_permissions(Permissions::from_mode(mode))?;
+        Ok((file, Self { temporary, path }))
     }
 
     pub fn replace(self) -> io::Result<()> {

@@ -18,7 +18,7 @@ pub struct Installation<'a> {
 
 impl Installation<'_> {
     pub fn guards(&self) -> io::Result<Guards> {
-        let mut files = Vec::with_capacity(6);
+        let mut files = Vec::with_capacity(7);
         if let Some(path) = self.policy {
             let path = absolute(path)?;
             files.extend(policy::SIBLINGS.map(|suffix| files::sibling(&path, suffix)));

@@ -14,6 +14,7 @@ mod confine;
 mod evidence;
 mod files;
 mod flags;
+mod fleet;
 mod gate;
 mod guards;
 mod policy;

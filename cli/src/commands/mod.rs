@@ -2,7 +2,9 @@
 
 mod approve;
 mod brief;
+mod bundle;
 mod check;
+mod enroll;
 mod evidence;
 mod explain;
 mod factor;
@@ -12,7 +14,10 @@ mod inspect;
 mod keygen;
 mod pins;
 mod proxy;
+mod pull;
+mod remote;
 mod run;
+mod ship;
 mod sign;
 mod test;
 mod unlock;
@@ -46,6 +51,10 @@ const ALL: &[&Command] = &[
     &run::COMMAND,
     &proxy::COMMAND,
     &pins::COMMAND,
+    &bundle::COMMAND,
+    &enroll::COMMAND,
+    &ship::COMMAND,
+    &pull::COMMAND,
     &evidence::EXPORT,
     &evidence::VERIFY,
     &unlock::COMMAND,

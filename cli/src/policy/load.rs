@@ -7,7 +7,7 @@ use cyberboar_runtime::image::{Envelope, Image};
 use ed25519_dalek::VerifyingKey;
 use jiff::Timestamp;
 
-use super::{Cache, IMAGE, LoadError, Loaded, PolicyFile, Source};
+use super::{Cache, IMAGE, LoadError, Loaded, PolicyFile, Source, staged};
 use crate::files::{self, Regular};
 use crate::signing::{Expiry, PolicySignature};
 
@@ -25,6 +25,15 @@ pub struct Identity {
 }
 
 pub fn load<'a>(path: &'a Path, trust: Trust<'_>, identity: &mut Identity) -> Result<Loaded<'a>, LoadError> {
+    let Trust::Key(key) = trust else { return installed(path, trust, identity) };
+    installed(path, trust, identity).or_else(|error| staged::recover(path, key, identity, error))
+}
+
+pub(super) fn installed<'a>(
+    path: &'a Path,
+    trust: Trust<'_>,
+    identity: &mut Identity,
+) -> Result<Loaded<'a>, LoadError> {
     let loaded = match PolicyFile::open(path)? {
         PolicyFile::Image(envelope) => {
             *identity =

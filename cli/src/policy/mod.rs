@@ -4,6 +4,7 @@ mod cache;
 mod error;
 mod file;
 mod load;
+mod staged;
 
 use std::path::Path;
 
@@ -21,8 +22,11 @@ use crate::signing::Expiry;
 
 pub const SIGNATURE: &str = ".sig";
 pub const IMAGE: &str = ".img";
+pub const LOCK: &str = ".lock";
+/// The bundle that `pull` is installing.
+pub const STAGED: &str = ".staged";
 /// What the names of a policy's companions add to its own.
-pub const SIBLINGS: [&str; 3] = [SIGNATURE, IMAGE, ".lock"];
+pub const SIBLINGS: [&str; 4] = [SIGNATURE, IMAGE, LOCK, STAGED];
 
 pub struct Loaded<'a> {
     path: &'a Path,

@@ -7,6 +7,7 @@ pub mod child;
 #[cfg(target_os = "linux")]
 pub mod isolation;
 pub mod signals;
+pub mod stop;
 pub mod terminal;
 
 use std::ffi::{CStr, OsStr, c_char, c_int};
@@ -72,6 +73,13 @@ fn occupy_closed_streams() {
 pub fn user() -> u32 {
     // SAFETY: `geteuid` has no preconditions.
     unsafe { libc::geteuid() }
+}
+
+pub fn hostname() -> Option<String> {
+    let mut name = [0; 256];
+    // SAFETY: the call writes at most the length given.
+    let status = unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len()) };
+    Some(CStr::from_bytes_until_nul(&name).ok().filter(|_| status == 0)?.to_str().ok()?.to_owned())
 }
 
 /// The path by which this program was started; it may be a link.

@@ -14,7 +14,7 @@ use crate::files;
 use crate::policy::{IMAGE, PolicyFile};
 
 /// Far above the image of the largest policy.
-const MAX_IMAGE: usize = 1 << 30;
+pub const MAX_IMAGE: usize = 1 << 30;
 
 /// Checks a policy with the image beside it, or an image alone. Does not look at the clock.
 pub fn examine(path: &Path, key: &VerifyingKey) -> Result<Terms> {
@@ -34,21 +34,21 @@ pub fn examine(path: &Path, key: &VerifyingKey) -> Result<Terms> {
     let terms =
         PolicySignature::parse(&signature_file)?.verify(key, policy.name(), policy.source_sha256())?;
     if !fs::symlink_metadata(&image).is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-        examine_image(&image, key, &policy, &signature_file, terms)
-            .with_context(|| image.display().to_string())?;
+        let check = || examine_image(&files::read(&image, MAX_IMAGE)?, key, &policy, &signature_file, terms);
+        check().with_context(|| image.display().to_string())?;
     }
     Ok(terms)
 }
 
-fn examine_image(
-    path: &Path,
+/// Checks that the image is intact, and was signed for this policy and signature.
+pub fn examine_image(
+    bytes: &[u8],
     key: &VerifyingKey,
     policy: &Compiled,
     signature_file: &[u8],
     terms: Terms,
 ) -> Result<()> {
-    let bytes = files::read(path, MAX_IMAGE)?;
-    let image = Envelope::from_bytes(bytes.clone())?.verify(key, i64::MIN)?;
+    let image = Envelope::from_bytes(bytes.to_vec())?.verify(key, i64::MIN)?;
     image.check_all()?;
     let stated =
         (image.name(), image.source_sha256(), image.signature_file(), image.serial(), image.expires());

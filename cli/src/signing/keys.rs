@@ -14,16 +14,21 @@ use crate::files;
 const MAX_FILE: usize = 4096;
 
 pub fn read_public(path: &Path) -> Result<VerifyingKey> {
-    read(path, "PUBLIC KEY", |pem| VerifyingKey::from_public_key_pem(pem).ok())
+    read(path, "PUBLIC KEY", "Ed25519", |pem| VerifyingKey::from_public_key_pem(pem).ok())
         .with_context(|| format!("public key {}", path.display()))
 }
 
 pub fn read_private(path: &Path) -> Result<SigningKey> {
-    read(path, "PRIVATE KEY", |pem| SigningKey::from_pkcs8_pem(pem).ok())
+    read(path, "PRIVATE KEY", "Ed25519", |pem| SigningKey::from_pkcs8_pem(pem).ok())
         .with_context(|| format!("private key {}", path.display()))
 }
 
-fn read<Key>(path: &Path, label: &str, decode: impl Fn(&str) -> Option<Key>) -> Result<Key> {
+pub fn read<Key>(
+    path: &Path,
+    label: &str,
+    algorithm: &str,
+    decode: impl Fn(&str) -> Option<Key>,
+) -> Result<Key> {
     let text =
         String::from_utf8(files::read(path, MAX_FILE)?).map_err(|_| anyhow!("not a PEM file in UTF-8"))?;
     // OpenSSL also passes over a byte-order mark and spaces that an editor left.
@@ -34,7 +39,7 @@ fn read<Key>(path: &Path, label: &str, decode: impl Fn(&str) -> Option<Key>) -> 
     let labels: Vec<_> =
         lines.iter().filter_map(|line| line.strip_prefix("-----BEGIN ")?.split('-').next()).collect();
     match labels[..] {
-        [found] if found == label => bail!("not one intact Ed25519 key"),
+        [found] if found == label => bail!("not one intact {algorithm} key"),
         [found] => bail!("expected a PEM block labelled {label}, found {found}"),
         _ => bail!("expected one PEM block labelled {label}, found {}", labels.len()),
     }

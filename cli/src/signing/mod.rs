@@ -6,7 +6,7 @@ mod signature;
 mod signer;
 mod terms;
 
-pub use examine::examine;
+pub use examine::{MAX_IMAGE, examine, examine_image};
 pub use signature::{PolicySignature, SignatureError};
 pub use signer::{Signed, Signer};
 pub use terms::{Expiry, Serial, Terms};

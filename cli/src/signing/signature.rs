@@ -16,7 +16,7 @@ const MAX_FILE: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PolicySignature {
     pub terms: Terms,
-    signature: Signature,
+    pub signature: Signature,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,6 +48,11 @@ impl PolicySignature {
             io::ErrorKind::FileTooLarge => SignatureError::Malformed("it is longer than 256 bytes"),
             _ => SignatureError::Unreadable(error),
         })
+    }
+
+    /// The signature beside a policy, if it is well formed.
+    pub fn of(policy: &Path) -> Option<Self> {
+        Self::parse(&Self::read_beside(policy).ok()?).ok()
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, SignatureError> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use cyberboar_compiler::{Compiled, Signing};
-use ed25519_dalek::SigningKey;
+use ed25519_dalek::{SigningKey, VerifyingKey};
 use jiff::Timestamp;
 
 use super::{PolicySignature, Terms, keys};
@@ -26,6 +26,10 @@ impl Signer {
             terms: Terms::requested(serial, expires, Timestamp::now())?,
             key: keys::read_private(key)?,
         })
+    }
+
+    pub fn public_key(&self) -> VerifyingKey {
+        self.key.verifying_key()
     }
 
     pub fn sign(&self, policy: &Compiled) -> Result<Signed> {
