@@ -58,6 +58,8 @@ pub struct Books {
     /// Paths requested, without the prefix.
     pub requests: Vec<String>,
     pub batches: Vec<Vec<String>>,
+    /// For the benchmark: counts the events of a batch, which is then neither parsed nor kept.
+    pub counter: Option<fn(&[u8]) -> usize>,
     /// Each endpoint's key, and the certificates issued to it.
     pub endpoints: HashMap<String, (Vec<u8>, Vec<Vec<u8>>)>,
     site: PathBuf,
@@ -149,6 +151,7 @@ impl Console {
             faults: VecDeque::new(),
             requests: Vec::new(),
             batches: Vec::new(),
+            counter: None,
             endpoints: HashMap::new(),
             site,
             authority: authority("endpoints"),
@@ -313,6 +316,9 @@ impl Books {
 
     fn store(&mut self, request: &Request, id: &str) -> Checked<Reply> {
         require(request.body.len() <= 4 << 20, (413, "size"))?;
+        if let Some(count) = self.counter {
+            return Ok(Reply::new(202, json!({"accepted": count(&request.body)}).to_string()));
+        }
         let batch: Batch = serde_json::from_slice(&request.body).or(Err(MALFORMED))?;
         require(batch.endpoint.id == id, (403, "forbidden"))?;
         require(batch.endpoint.is_valid() && batch.events.len() <= 1000, MALFORMED)?;

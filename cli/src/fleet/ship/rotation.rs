@@ -66,8 +66,10 @@ pub fn reconcile(
             sent = sent.max(Some((known.position.offset, known.finished)));
         }
         let end = file.position(file.length);
-        // A backup of the log as it is now, or the first half of a copy-and-truncate.
-        let is_backup = live.is_some_and(|live| live.holds(&end));
+        // A backup of the open log, the first half of a copy-and-truncate, or the log itself renamed just now.
+        let is_backup = live.is_some_and(|live| {
+            live.holds(&end) || (live.length > 0 && file.holds(&live.position(live.length)))
+        });
         match sent {
             Some((offset, true)) if offset == file.length => {}
             None if !is_named || file.length == 0 || is_backup => {}
