@@ -9,6 +9,7 @@ use cyberboar_runtime::image::Image;
 use cyberboar_runtime::{Action, Context, Decision, Fault, Verdict};
 use jiff::Timestamp;
 
+use crate::agents::Origin;
 use crate::approvals::{self, Judged};
 use crate::audit::{self, Details, Event, Outcome};
 use crate::files::Stamp;
@@ -152,8 +153,9 @@ impl<'a> Warden<'a> {
     }
 
     fn details<'b>(&'b self, case: &'b Case<'_>) -> Details<'b> {
-        let project = self.post.workspaces.first().map(PathBuf::as_path);
-        Details::of_command(&self.session, case.id, case.tool, &self.post.cwd, project)
+        let project = self.post.workspaces.first().and_then(|project| project.to_str());
+        let origin = Origin { session: Some(&self.session), tool_use_id: Some(case.id), ..Origin::default() };
+        Details::of(origin, case.tool, self.post.cwd.to_str().unwrap_or_default(), project)
             .judged(&self.identity, case.actions)
     }
 }

@@ -10,6 +10,7 @@ mod gemini_cli;
 mod input;
 mod mcp;
 mod opencode;
+pub mod outcome;
 mod patch;
 pub mod paths;
 mod settings;

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::Path;
 use std::time::Duration;
 
 use cyberboar_runtime::secrets::redact;
@@ -11,7 +10,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::link;
-use crate::agents::Call;
+use crate::agents::{Call, Origin};
 use crate::policy::Identity;
 use crate::text::{hex, truncate};
 
@@ -190,36 +189,21 @@ impl<'a> Event<'a> {
 
 impl<'a> Details<'a> {
     pub fn new(call: &'a Call<'_>, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
-        let optional = |text: Option<&'a str>| text.map(redact).unwrap_or_default();
-        Self {
-            session: optional(call.origin.session),
-            tool_use_id: optional(call.origin.tool_use_id),
-            agent_id: optional(call.origin.agent_id),
-            agent_type: optional(call.origin.agent_type),
-            permission_mode: optional(call.origin.permission_mode),
-            cwd: redact(&call.cwd),
-            project: optional(call.workspaces.first().and_then(|project| project.to_str())),
-            tool: redact(call.tool),
-            ..Self::default()
-        }
-        .judged(policy, actions)
+        let project = call.workspaces.first().and_then(|project| project.to_str());
+        Self::of(call.origin, call.tool, &call.cwd, project).judged(policy, actions)
     }
 
-    /// For a call that came through one of our own commands instead of a hook.
-    pub fn of_command(
-        session: &'a str,
-        id: &'a str,
-        tool: &'a str,
-        cwd: &'a Path,
-        project: Option<&'a Path>,
-    ) -> Self {
-        let path = |path: &'a Path| redact(path.to_str().unwrap_or_default());
+    pub fn of(origin: Origin<'a>, tool: &'a str, cwd: &'a str, project: Option<&'a str>) -> Self {
+        let optional = |text: Option<&'a str>| text.map(redact).unwrap_or_default();
         Self {
-            session: session.into(),
-            tool_use_id: redact(id),
-            tool: tool.into(),
-            cwd: path(cwd),
-            project: project.map(path).unwrap_or_default(),
+            session: optional(origin.session),
+            tool_use_id: optional(origin.tool_use_id),
+            agent_id: optional(origin.agent_id),
+            agent_type: optional(origin.agent_type),
+            permission_mode: optional(origin.permission_mode),
+            cwd: redact(cwd),
+            project: optional(project),
+            tool: redact(tool),
             ..Self::default()
         }
     }

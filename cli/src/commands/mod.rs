@@ -12,6 +12,7 @@ mod help;
 mod hook;
 mod inspect;
 mod keygen;
+mod outcome;
 mod pins;
 mod proxy;
 mod pull;
@@ -48,6 +49,7 @@ const ALL: &[&Command] = &[
     &sign::COMMAND,
     &verify::COMMAND,
     &inspect::COMMAND,
+    &outcome::COMMAND,
     &run::COMMAND,
     &proxy::COMMAND,
     &pins::COMMAND,

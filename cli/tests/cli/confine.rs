@@ -259,6 +259,10 @@ fn a_hook_inside_is_answered_and_logged_outside() {
     sandbox.run("evidence export --audit audit.jsonl --out ../bundle").ok();
     sandbox.run("evidence verify ../bundle").ok();
 
+    let outcome = "\"$CYBERBOAR\" outcome --policy policy.yaml --audit \"$PWD/audit.jsonl\"";
+    finish(start(&sandbox, "", outcome), sandbox.bash("ls").replace("PreTool", "PostTool")).ok();
+    assert_eq!(sandbox.events().iter().rev().nth(1).unwrap()["session"], "s1");
+
     hook("--audit ~/other.log", "ls").denies("must be started with --audit");
     hook("--policy .env", "ls").denies("must be started with --policy");
     assert!(!sandbox.home.join("other.log").exists());

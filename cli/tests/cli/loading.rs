@@ -112,7 +112,7 @@ fn a_signed_image_serves_only_its_own_yaml_and_signature() {
     sandbox.remove("policy.yaml.sig");
     assert_eq!(read_env(&sandbox, "--pubkey pub"), "deny error.policySignature");
     assert_eq!(read_env(&sandbox, "--pubkey pub --policy policy.yaml.img"), DENIED);
-    assert!(!sandbox.home.join(".local").exists());
+    assert!(!sandbox.home.join(".local/state/cyberboar/images").exists());
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod confine;
 mod evidence;
 mod failures;
 mod loading;
+mod outcome;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
 mod patched;
 mod proxy;
