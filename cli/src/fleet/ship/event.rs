@@ -59,7 +59,7 @@ fn text<'a>(members: &'a Members<'_>, wanted: &str) -> Option<&'a str> {
 
 fn fits(members: &Members<'_>, fields: &[(Kind, &[&str])]) -> bool {
     members.iter().all(|(key, value)| {
-        let folded = if key.is_ascii() { key.as_ref().into() } else { fold(key) };
+        let folded = fold(key);
         let known = fields.iter().find_map(|(kind, names)| {
             names.iter().find(|name| name.eq_ignore_ascii_case(&folded)).map(|name| (kind, name))
         });

@@ -6,6 +6,8 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 const MAX_DEPTH: u8 = 32;
+/// Of the outermost object.
+const USUAL_MEMBERS: usize = 32;
 
 pub type Members<'a> = Vec<(Cow<'a, str>, Json<'a>)>;
 
@@ -25,19 +27,25 @@ pub fn parse(text: &str) -> Option<Json<'_>> {
     reader.end().ok().map(|()| value)
 }
 
-/// One spelling for keys that differ only by case, the Kelvin sign and the long s included.
+/// Keys that differ only by case, the Kelvin sign and the long s included, then differ only by ASCII case.
 pub fn fold(key: &str) -> Cow<'_, str> {
-    if !key.is_ascii() {
-        let single = |character: char| {
-            let mut upper = character.to_uppercase();
-            upper.next().filter(|_| upper.next().is_none()).unwrap_or(character)
-        };
-        key.chars().map(single).flat_map(char::to_lowercase).collect()
-    } else if key.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        key.to_ascii_lowercase().into()
-    } else {
-        key.into()
+    if key.is_ascii() {
+        return key.into();
     }
+    let single = |character: char| {
+        let mut upper = character.to_uppercase();
+        upper.next().filter(|_| upper.next().is_none()).unwrap_or(character)
+    };
+    key.chars().map(single).flat_map(char::to_lowercase).collect()
+}
+
+fn repeats_a_key(members: &Members<'_>) -> bool {
+    fn lower(key: &str) -> impl Iterator<Item = u8> {
+        key.bytes().map(|byte| byte.to_ascii_lowercase())
+    }
+    let mut keys: Vec<_> = members.iter().map(|(key, _)| fold(key)).collect();
+    keys.sort_unstable_by(|a, b| a.len().cmp(&b.len()).then_with(|| lower(a).cmp(lower(b))));
+    keys.windows(2).any(|pair| pair[0].eq_ignore_ascii_case(&pair[1]))
 }
 
 /// How many more levels may open.
@@ -102,13 +110,12 @@ impl<'a> Visitor<'a> for Levels {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut source: A) -> Result<Json<'a>, A::Error> {
-        let (inner, mut members) = (self.inner()?, Members::new());
+        let usual = if self.0 == MAX_DEPTH { USUAL_MEMBERS } else { 0 };
+        let (inner, mut members) = (self.inner()?, Members::with_capacity(usual));
         while let Some((Json::Text(key), value)) = source.next_entry_seed(inner, inner)? {
             members.push((key, value));
         }
-        let mut keys: Vec<_> = members.iter().map(|(key, _)| fold(key)).collect();
-        keys.sort_unstable();
-        if keys.windows(2).any(|pair| pair[0] == pair[1]) {
+        if repeats_a_key(&members) {
             return Err(A::Error::custom("a key is repeated"));
         }
         Ok(Json::Object(members))
