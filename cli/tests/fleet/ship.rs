@@ -16,9 +16,11 @@ fn what_the_hook_logs_arrives_once_and_unchanged() {
 
     fleet.hook("", fleet.bash("cat .env"));
     fleet.hook("", "not JSON");
+    let outcome = fleet.bash("ls").replace("PreToolUse", "PostToolUse");
+    fleet.shell("cyberboar outcome --audit \"$PWD/audit.jsonl\"", outcome).quiet();
     let log = fleet.text("audit.jsonl");
     fleet.write("log", &log);
-    assert_eq!(fleet.ship("").quiet(), "shipped 2 events in 1 batches, skipped 0 invalid lines\n");
+    assert_eq!(fleet.ship("").quiet(), "shipped 3 events in 1 batches, skipped 0 invalid lines\n");
     fleet.ship("--audit ./log").quiet();
     assert_eq!(fleet.console.events(), log.lines().collect::<Vec<_>>());
 
