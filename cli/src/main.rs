@@ -10,6 +10,7 @@ mod audit;
 mod briefing;
 mod cases;
 mod commands;
+mod comparison;
 mod confine;
 mod evidence;
 mod files;

@@ -4,6 +4,8 @@
 
 mod advisory;
 mod body;
+pub mod compare;
+mod language;
 pub mod pattern;
 pub mod policy;
 mod seal;
@@ -13,7 +15,7 @@ use cyberboar_runtime::image::format::Digest;
 use cyberboar_runtime::image::{Envelope, Image};
 use sha2::{Digest as _, Sha256};
 
-pub use advisory::Advisory;
+pub use advisory::{Advisory, Flaw};
 use policy::{Policy, PolicyError};
 pub use seal::{Signing, SigningError};
 
@@ -49,7 +51,11 @@ impl Compiled {
         &self.source_sha256
     }
 
-    /// Patterns that repeat an earlier one, in the order `check` prints them.
+    pub fn source(&self) -> &[u8] {
+        &self.source
+    }
+
+    /// Rules that decide nothing, in the order `check` prints them.
     pub fn advisories(&self) -> Vec<Advisory> {
         advisory::find(&self.policy)
     }

@@ -36,11 +36,13 @@ pub struct Verdict {
     pub reason: String,
     /// For the user.
     pub notice: Option<String>,
+    /// The rules other than `rule` that ask about some part of the call.
+    pub also_asking: Vec<Rule>,
 }
 
 impl Verdict {
     pub fn new(decision: Decision, rule: Rule, reason: impl Into<String>) -> Self {
-        Self { decision, rule, reason: reason.into(), notice: None }
+        Self { decision, rule, reason: reason.into(), notice: None, also_asking: Vec::new() }
     }
 
     /// The denial of a call that could not be judged.

@@ -29,6 +29,14 @@ impl Answer {
         }
     }
 
+    /// The same for an agent that shows a `systemMessage`, which by itself decides nothing.
+    pub fn objection_or_notice(verdict: &Verdict, json: impl FnOnce() -> Value) -> Self {
+        if verdict.decision == Decision::Allow && verdict.notice.is_some() {
+            return Self::plain(&with_notice(json!({}), verdict));
+        }
+        Self::objection(verdict, || with_notice(json(), verdict))
+    }
+
     /// A denial for when it is not certain who is calling. Status 2 stops every agent but Gemini CLI,
     /// which goes by `decision` alone.
     pub fn universal(verdict: &Verdict) -> Self {

@@ -7,7 +7,7 @@ use cyberboar_runtime::{Action, Change, Verdict};
 use serde_json::{Value, json};
 
 use super::acts::{self, Paths, content, writes};
-use super::answer::{PRE_TOOL_USE, permission, with_notice};
+use super::answer::{PRE_TOOL_USE, permission};
 use super::paths::{is_space, trim, variable};
 use super::tools::{self, Actions, Tool, Tools, needed_paths};
 use super::{Agent, Answer, Call, Fields, Origin, mcp};
@@ -105,9 +105,7 @@ impl Agent for ClaudeCode {
     }
 
     fn answer(&self, verdict: &Verdict) -> Answer {
-        Answer::objection(verdict, || {
-            with_notice(json!({"hookSpecificOutput": permission(verdict)}), verdict)
-        })
+        Answer::objection_or_notice(verdict, || json!({"hookSpecificOutput": permission(verdict)}))
     }
 
     fn shell_input(&self, command: &str, project: &Path, session: &str) -> Value {

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use super::acts::{self, Paths, content, writes};
-use super::answer::{message, with_notice};
+use super::answer::message;
 use super::paths::{directory, is_space, literal};
 use super::tools::{self, Actions, Tool, Tools, invalid, needed_paths, roots};
 use super::{Agent, Answer, Call, Fields, Origin, mcp, settings};
@@ -87,9 +87,7 @@ impl Agent for GeminiCli {
 
     /// The JSON decides; status 2 counts only if a start-up file has printed something before it.
     fn answer(&self, verdict: &Verdict) -> Answer {
-        Answer::objection(verdict, || {
-            with_notice(json!({"decision": "deny", "reason": message(verdict)}), verdict)
-        })
+        Answer::objection_or_notice(verdict, || json!({"decision": "deny", "reason": message(verdict)}))
     }
 
     fn shell_input(&self, command: &str, project: &Path, session: &str) -> Value {

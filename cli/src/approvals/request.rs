@@ -44,7 +44,7 @@ impl Shelved for Request {
 impl Request {
     /// There is none for a call that a guard asks about.
     pub(super) fn new(call: &Judged<'_>, verdict: &Verdict) -> Option<Self> {
-        let rules = [&verdict.rule];
+        let rules: Vec<_> = [&verdict.rule].into_iter().chain(&verdict.also_asking).collect();
         if rules.iter().any(|rule| matches!(rule, Rule::Builtin(_) | Rule::Error(_))) {
             return None;
         }

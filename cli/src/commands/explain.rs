@@ -106,7 +106,7 @@ fn json(verdict: &Verdict) -> Result<String> {
         #[serde(skip_serializing_if = "Option::is_none")]
         notice: Option<&'a str>,
     }
-    let Verdict { decision, rule, reason, notice } = verdict;
+    let Verdict { decision, rule, reason, notice, .. } = verdict;
     let explanation = Explanation {
         decision: decision.as_str(),
         reason,

@@ -4,6 +4,7 @@ mod approve;
 mod brief;
 mod bundle;
 mod check;
+mod diff;
 mod enroll;
 mod evidence;
 mod explain;
@@ -14,6 +15,7 @@ mod inspect;
 mod keygen;
 mod outcome;
 mod pins;
+mod policy;
 mod proxy;
 mod pull;
 mod remote;
@@ -43,6 +45,9 @@ const ALL: &[&Command] = &[
     &check::COMMAND,
     &test::COMMAND,
     &explain::COMMAND,
+    &diff::COMMAND,
+    &policy::SET,
+    &policy::HISTORY,
     &approve::COMMAND,
     &factor::COMMAND,
     &keygen::COMMAND,
@@ -154,6 +159,10 @@ impl Command {
 /// Prints lines for people, with control characters escaped.
 fn say(text: impl Display) -> io::Result<()> {
     Stream::Output.file().write_all((printable_lines(text) + "\n").as_bytes())
+}
+
+fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
+    Stream::Output.file().write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes())
 }
 
 fn warn(text: impl Display) {

@@ -11,6 +11,7 @@ pub fn command(name: &str, summary: &str, syntax: &Syntax) -> String {
         Operands::Optional(operand) => format!(" [{operand}]"),
         Operands::One(operand) => format!(" {operand}"),
         Operands::Any(operand) => format!(" [{operand}...]"),
+        Operands::Two(first, second) => format!(" {first} {second}"),
         Operands::Many(operand) => format!(" {operand}..."),
     };
     let mut text = format!("usage: cyberboar {name}{flags}{operands}\n\n{summary}\n");

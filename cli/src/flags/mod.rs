@@ -18,6 +18,7 @@ pub enum Operands {
     None,
     Optional(&'static str),
     One(&'static str),
+    Two(&'static str, &'static str),
     Many(&'static str),
     Any(&'static str),
 }
@@ -137,10 +138,13 @@ impl Syntax {
 
     fn check_operands(&self, operands: &[&OsStr]) -> Result<(), Usage> {
         Err(Usage::Wrong(match (self.operands, operands) {
-            (Operands::None, [stray, ..]) | (Operands::Optional(_) | Operands::One(_), [_, stray, ..]) => {
+            (Operands::None, [stray, ..])
+            | (Operands::Optional(_) | Operands::One(_), [_, stray, ..])
+            | (Operands::Two(..), [_, _, stray, ..]) => {
                 format!("unexpected argument {stray:?}; flags come before arguments")
             }
-            (Operands::One(name) | Operands::Many(name), []) => format!("{name} is missing"),
+            (Operands::One(name) | Operands::Two(name, _) | Operands::Many(name), [])
+            | (Operands::Two(_, name), [_]) => format!("{name} is missing"),
             _ => return Ok(()),
         }))
     }

@@ -1,6 +1,6 @@
 //! The password and the authenticator, and the lock-out that keeps them from being guessed.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Person, Totp};
-use crate::{files, record};
+use crate::record;
 
 /// Exists exactly while a factor is enrolled.
 const FILE: &str = "factors.json";
@@ -62,15 +62,13 @@ pub struct Factors {
     _lock: File,
 }
 
+pub fn is_any_enrolled(state: &Path) -> bool {
+    state.join(FILE).exists()
+}
+
 impl Factors {
     pub fn open(state: &Path) -> Result<Self> {
-        let lock = files::create_private_directory(state)
-            .and_then(|()| File::create(state.join("factors.lock")))
-            .with_context(|| format!("cannot write to {}", state.display()))?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!("another cyberboar command is waiting for an answer"),
-            locked => locked?,
-        }
+        let lock = super::take_turn(state, "factors.lock")?;
         let path = state.join(FILE);
         let stored = record::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Self { path, stored: stored.map(|record| record.value).unwrap_or_default(), _lock: lock })

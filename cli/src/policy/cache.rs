@@ -14,7 +14,7 @@ use crate::process;
 use crate::text::hex;
 
 pub struct Cache {
-    directory: PathBuf,
+    state: PathBuf,
     writable: bool,
 }
 
@@ -28,21 +28,26 @@ pub struct Entry {
 
 impl Cache {
     pub fn writable(state: &Path) -> Self {
-        Self { directory: state.join("images"), writable: true }
+        Self { state: state.into(), writable: true }
     }
 
     pub fn read_only(state: &Path) -> Self {
         Self { writable: false, ..Self::writable(state) }
     }
 
-    pub(super) fn entry(self, policy: &Path, source: &Source) -> Option<Entry> {
+    /// Only those who enforce a policy write to the cache.
+    pub(super) fn enforcer_state(&self) -> Option<&Path> {
+        self.writable.then_some(&self.state)
+    }
+
+    pub(super) fn entry(&self, policy: &Path, source: &Source) -> Option<Entry> {
         let name =
             hex(&Sha256::digest(absolute(policy).ok()?.as_os_str().as_encoded_bytes())[..16]) + super::IMAGE;
         let file = &source.metadata;
         let numbers =
             [file.dev(), file.ino(), file.ctime() as u64, file.ctime_nsec() as u64].map(u64::to_le_bytes);
         let binding = [&source.sha256, &BUILD_ID, numbers.as_flattened()].concat();
-        Some(Entry { path: self.directory.join(name), binding, writable: self.writable })
+        Some(Entry { path: self.state.join("images").join(name), binding, writable: self.writable })
     }
 }
 

@@ -20,6 +20,8 @@ pub enum LoadError {
     NotYaml,
     #[error(transparent)]
     Signature(#[from] SignatureError),
+    #[error("the record of its accepted text is unusable, as {cause}; the user must run: {remedy}")]
+    Unaccepted { cause: io::Error, remedy: String },
     #[error("its signature expired at {0}")]
     Expired(Expiry),
 }
@@ -36,7 +38,11 @@ impl LoadError {
                 Fault::PolicySignature
             }
             Self::Expired(_) | Self::Image(ImageError::Expired { .. }) => Fault::PolicyExpired,
-            Self::Unreadable(_) | Self::Invalid(_) | Self::Image(_) | Self::NotYaml => Fault::NoPolicy,
+            Self::Unreadable(_)
+            | Self::Invalid(_)
+            | Self::Image(_)
+            | Self::NotYaml
+            | Self::Unaccepted { .. } => Fault::NoPolicy,
         };
         let reason =
             format!("every call is blocked because the policy {} cannot be used: {self}", path.display());

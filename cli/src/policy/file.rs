@@ -44,6 +44,14 @@ impl PolicyFile {
         Ok(Self::Yaml(Source { sha256: Sha256::digest(&bytes).into(), bytes, metadata: opened.metadata }))
     }
 
+    /// For an image, compiles the source that it carries.
+    pub fn compile_either(path: &Path) -> Result<Compiled, LoadError> {
+        match Self::open(path)? {
+            Self::Yaml(source) => source.compile(),
+            Self::Image(envelope) => Ok(compile(&envelope.source()?)?),
+        }
+    }
+
     pub fn compile(path: &Path) -> Result<Compiled, LoadError> {
         match Self::open(path)? {
             Self::Yaml(source) => source.compile(),

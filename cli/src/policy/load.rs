@@ -7,7 +7,7 @@ use cyberboar_runtime::image::{Envelope, Image};
 use ed25519_dalek::VerifyingKey;
 use jiff::Timestamp;
 
-use super::{Cache, IMAGE, LoadError, Loaded, PolicyFile, Source, staged};
+use super::{Cache, IMAGE, LoadError, Loaded, PolicyFile, Source, held, staged};
 use crate::files::{self, Regular};
 use crate::signing::{Expiry, PolicySignature};
 
@@ -24,6 +24,12 @@ pub struct Identity {
     pub sha256: Option<[u8; 32]>,
 }
 
+impl Identity {
+    fn of(envelope: &Envelope) -> Self {
+        Self { name: Some(envelope.name().into()), sha256: Some(*envelope.source_sha256()) }
+    }
+}
+
 pub fn load<'a>(path: &'a Path, trust: Trust<'_>, identity: &mut Identity) -> Result<Loaded<'a>, LoadError> {
     let Trust::Key(key) = trust else { return installed(path, trust, identity) };
     installed(path, trust, identity).or_else(|error| staged::recover(path, key, identity, error))
@@ -34,10 +40,16 @@ pub(super) fn installed<'a>(
     trust: Trust<'_>,
     identity: &mut Identity,
 ) -> Result<Loaded<'a>, LoadError> {
-    let loaded = match PolicyFile::open(path)? {
+    let opened = PolicyFile::open(path);
+    if let Trust::Unsigned(Some(cache)) = &trust
+        && let Some(loaded) = held::instead_of(path, &opened, cache)?
+    {
+        *identity = Identity::of(loaded.image.envelope());
+        return Ok(loaded);
+    }
+    let loaded = match opened? {
         PolicyFile::Image(envelope) => {
-            *identity =
-                Identity { name: Some(envelope.name().into()), sha256: Some(*envelope.source_sha256()) };
+            *identity = Identity::of(&envelope);
             image(path, envelope, trust)?
         }
         PolicyFile::Yaml(source) => {
@@ -48,7 +60,7 @@ pub(super) fn installed<'a>(
             }
         }
     };
-    identity.name.get_or_insert_with(|| loaded.image.envelope().name().into());
+    *identity = Identity::of(loaded.image.envelope());
     Ok(loaded)
 }
 
@@ -66,7 +78,7 @@ fn image<'a>(path: &'a Path, envelope: Envelope, trust: Trust<'_>) -> Result<Loa
         Trust::Unsigned(_) if envelope.has_known_body() => (Expiry::Never, envelope.load_unverified()?),
         Trust::Unsigned(_) => (Expiry::Never, recompile(&envelope)?),
     };
-    Ok(Loaded { path, image, expiry, original: None })
+    Ok(Loaded::new(path, image, expiry))
 }
 
 fn signed_yaml<'a>(
@@ -79,19 +91,15 @@ fn signed_yaml<'a>(
     if let Ok(signature_file) = &signature_file
         && let Some(image) = sibling_image(path, &source, signature_file, key)
     {
-        return Ok(Loaded {
-            path,
-            expiry: Expiry::of(image.envelope()),
-            image,
-            original: Some((source, None)),
-        });
+        let expiry = Expiry::of(image.envelope());
+        return Ok(Loaded { original: Some((source, None)), ..Loaded::new(path, image, expiry) });
     }
     // The signature covers the policy's name, which only parsing reveals.
     let compiled = source.compile()?;
     identity.name = Some(compiled.name().into());
     let terms = PolicySignature::parse(&signature_file?)?.verify(key, compiled.name(), &source.sha256)?;
     LoadError::unless_expired(terms.expiry)?;
-    Ok(Loaded { path, image: compiled.load(), expiry: terms.expiry, original: None })
+    Ok(Loaded::new(path, compiled.load(), terms.expiry))
 }
 
 fn sibling_image(policy: &Path, source: &Source, signature_file: &[u8], key: &VerifyingKey) -> Option<Image> {
@@ -102,11 +110,18 @@ fn sibling_image(policy: &Path, source: &Source, signature_file: &[u8], key: &Ve
 }
 
 fn unsigned_yaml(path: &Path, source: Source, cache: Option<Cache>) -> Result<Loaded<'_>, LoadError> {
-    let entry = cache.and_then(|cache| cache.entry(path, &source));
+    let entry = cache.as_ref().and_then(|cache| cache.entry(path, &source));
     if let Some(image) = entry.as_ref().and_then(|entry| entry.load()) {
-        return Ok(Loaded { path, image, expiry: Expiry::Never, original: Some((source, entry)) });
+        return Ok(Loaded { original: Some((source, entry)), ..Loaded::new(path, image, Expiry::Never) });
+    }
+    if let Some(cache) = &cache
+        && let Some(loaded) = held::instead_of_edit(path, &source.bytes, cache)?
+    {
+        return Ok(loaded);
     }
     let compiled = source.compile()?;
-    entry.inspect(|entry| entry.store(&compiled));
-    Ok(Loaded { path, image: compiled.load(), expiry: Expiry::Never, original: None })
+    if cache.is_some_and(|cache| held::note(path, &source.bytes, &cache)) {
+        entry.inspect(|entry| entry.store(&compiled));
+    }
+    Ok(Loaded::new(path, compiled.load(), Expiry::Never))
 }

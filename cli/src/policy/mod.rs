@@ -1,8 +1,10 @@
 //! From the file that `--policy` names to an image that is ready to judge with.
 
+mod accepted;
 mod cache;
 mod error;
 mod file;
+mod held;
 mod load;
 mod staged;
 
@@ -12,6 +14,7 @@ use cyberboar_compiler::policy::meets_minimum_version;
 use cyberboar_runtime::image::Image;
 use cyberboar_runtime::{Action, Context, Fault, Rule, Verdict, judge};
 
+pub use accepted::Accepted;
 pub use cache::Cache;
 pub use error::LoadError;
 pub use file::{PolicyFile, Source, is_named_yaml};
@@ -34,16 +37,32 @@ pub struct Loaded<'a> {
     expiry: Expiry,
     /// The YAML for which a cached or sibling image stands in.
     original: Option<(Source, Option<cache::Entry>)>,
+    /// Says that the file has changed, and that this is the policy accepted before.
+    notice: Option<String>,
 }
 
-impl Loaded<'_> {
+impl<'a> Loaded<'a> {
+    fn new(path: &'a Path, image: Image, expiry: Expiry) -> Self {
+        Self { path, image, expiry, original: None, notice: None }
+    }
+
     pub fn image(&self) -> &Image {
         &self.image
     }
 
+    pub fn judge(&mut self, actions: &[Action<'_>], context: &Context) -> Verdict {
+        let mut verdict = self.judge_or_recompile(actions, context);
+        if let Some(notice) = &self.notice {
+            // Not every agent can show a notice.
+            verdict.reason += &format!(" ({notice})");
+            verdict.notice = Some(format!("cyberboar: {notice}"));
+        }
+        verdict
+    }
+
     /// An image is checked as it is read, so damage may show only now. If the image stood in for YAML,
     /// the call starts again from that.
-    pub fn judge(&mut self, actions: &[Action<'_>], context: &Context) -> Verdict {
+    fn judge_or_recompile(&mut self, actions: &[Action<'_>], context: &Context) -> Verdict {
         let verdict = judge(&self.image, actions, context);
         let Some((source, entry)) = self.original.take_if(|_| verdict.rule == Rule::Error(Fault::NoPolicy))
         else {

@@ -46,5 +46,5 @@ fn from_bundle<'a>(path: &'a Path, key: &VerifyingKey, identity: &mut Identity) 
     }
     *identity =
         Identity { name: Some(signed.policy.name().into()), sha256: Some(*signed.policy.source_sha256()) };
-    Some(Loaded { path, image: signed.policy.load(), expiry: terms.expiry, original: None })
+    Some(Loaded::new(path, signed.policy.load(), terms.expiry))
 }

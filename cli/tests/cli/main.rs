@@ -1,13 +1,16 @@
 //! The real binary, end to end.
 
 mod agents;
+mod approve;
 mod audit;
 mod claude_code;
 mod commands;
 #[cfg(target_os = "linux")]
 mod confine;
+mod diff;
 mod evidence;
 mod failures;
+mod gate;
 mod loading;
 mod outcome;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
@@ -18,3 +21,4 @@ mod run;
 mod sandbox;
 mod session;
 mod signing;
+mod terminal;

@@ -91,7 +91,12 @@ impl Sandbox {
 
     /// Starts a line of Bash in which `cyberboar` is the binary, and takes the shell's place.
     pub fn start(&self, line: &str) -> Child {
-        Command::new("bash")
+        self.command(line).spawn().unwrap()
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new("bash");
+        command
             .args(["--norc", "-c", &format!("cyberboar() {{ exec \"$CYBERBOAR\" \"$@\"; }}; {line}")])
             .current_dir(&self.project)
             .env_clear()
@@ -101,9 +106,8 @@ impl Sandbox {
             .env("CLAUDE_PROJECT_DIR", &self.project)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
+            .stderr(Stdio::piped());
+        command
     }
 
     pub fn shell(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {

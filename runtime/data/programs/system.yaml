@@ -74,7 +74,7 @@ cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboa
   {operands: text}
 cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff: {operands: read}
 cyberboar apply, cyberboar init, cyberboar doctor: {operands: text, traits: previews, flag: -write -remove -fix}
-cyberboar unlock, cyberboar approve, cyberboar pull, cyberboar enroll, cyberboar ship:
+cyberboar unlock, cyberboar approve, cyberboar factor, cyberboar pull, cyberboar enroll, cyberboar ship:
   {operands: text, traits: weakens-guard}
 cyberboar policy: {operands: text}
 cyberboar policy history: {operands: text}

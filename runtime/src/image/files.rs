@@ -194,6 +194,7 @@ impl<'a> Segment<'a> {
     }
 }
 
+/// A name of invisible characters folds to an empty one, which still counts.
 fn components(path: &str) -> impl Iterator<Item = &str> + Clone {
-    path.split_terminator('/')
+    path.split('/').filter(move |_| !path.is_empty())
 }

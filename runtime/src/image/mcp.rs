@@ -64,7 +64,7 @@ fn matches_a_longer_text(pattern: &str, start: &str) -> bool {
 }
 
 /// A pattern for the rewritten spellings of the names that `pattern` matches.
-fn rewrite(pattern: &str, filler: char, fills_hyphens: bool, width: fn(char) -> usize) -> String {
+pub fn rewrite(pattern: &str, filler: char, fills_hyphens: bool, width: fn(char) -> usize) -> String {
     let spell = |c: char| {
         let kept = c.is_ascii_alphanumeric() || c == '_' || c == '-' && !fills_hyphens;
         ['\\', if kept { c } else { filler }]

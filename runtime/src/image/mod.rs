@@ -10,6 +10,7 @@ mod storage;
 mod tree;
 
 pub use envelope::{Envelope, SectionSize, Verified};
+pub use mcp::rewrite as rewrite_mcp_pattern;
 
 use crate::settings::Settings;
 use crate::{List, RuleRef, wildcard};

@@ -82,11 +82,15 @@ impl Finding {
 pub struct Findings {
     /// With what it is about, such as "access to .env".
     strictest: Option<(Finding, String)>,
+    asking: Vec<Rule>,
 }
 
 impl Findings {
     /// `subject` is called only if the finding is the strictest so far.
     pub fn offer(&mut self, finding: Finding, subject: impl FnOnce() -> String) {
+        if finding.decision == Decision::Ask && !self.asking.contains(&finding.rule) {
+            self.asking.push(finding.rule.clone());
+        }
         if self.strictest.as_ref().is_none_or(|(best, _)| finding.rank() < best.rank()) {
             self.strictest = Some((finding, subject()));
         }
@@ -105,7 +109,8 @@ impl Findings {
             ));
         };
         let reason = reason(image, &finding, subject)?;
-        Ok(Verdict::new(finding.decision, finding.rule, reason))
+        let also_asking = self.asking.into_iter().filter(|rule| *rule != finding.rule).collect();
+        Ok(Verdict { also_asking, ..Verdict::new(finding.decision, finding.rule, reason) })
     }
 }
 

@@ -239,13 +239,7 @@ impl Matcher<'_> {
         if let Some((name, value)) = wanted.split_once('=') {
             return self.option_value(name, value);
         }
-        let invocation = &self.run.invocation;
-        let is_group = wanted.len() > 2
-            && wanted[1..].bytes().all(|byte| byte.is_ascii_alphanumeric())
-            && !invocation.takes_words()
-            && invocation.program.reader != crate::programs::Reader::Find
-            && invocation.spec(wanted).is_none();
-        match is_group {
+        match self.run.invocation.is_group(wanted) {
             true => {
                 wanted[1..].chars().map(|letter| self.single_option(&format!("-{letter}"))).min().flatten()
             }

@@ -131,6 +131,15 @@ impl Invocation {
         self.program.has(Trait::Words) || self.parents.iter().any(|parent| parent.has(Trait::Words))
     }
 
+    /// Whether `option` stands for several of one letter each, as `-rf` does.
+    pub fn is_group(&self, option: &str) -> bool {
+        option.len() > 2
+            && option.bytes().skip(1).all(|byte| byte.is_ascii_alphanumeric())
+            && !self.takes_words()
+            && self.program.reader != super::Reader::Find
+            && self.spec(option).is_none()
+    }
+
     /// The option that a long name spells, with either number of dashes or cut short.
     pub fn long_spec(&self, name: &str) -> Option<&'static OptionSpec> {
         self.spec(name).or_else(|| {
