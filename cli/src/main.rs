@@ -23,6 +23,7 @@ mod probe;
 mod process;
 mod proxy;
 mod record;
+mod secret_mark;
 mod signing;
 mod state;
 mod text;

@@ -78,6 +78,8 @@ impl Probe {
             home: self.home.clone(),
             workspaces: vec![self.workspace.clone()],
             guards: installation.guards()?,
+            resources: Vec::new(),
+            secret_mark: None,
             deadline: Instant::now() + allowed,
         })
     }

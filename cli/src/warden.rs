@@ -15,6 +15,7 @@ use crate::audit::{self, Details, Event, Outcome};
 use crate::files::Stamp;
 use crate::guards::Installation;
 use crate::policy::{self, Cache, Identity, Loaded, Trust};
+use crate::secret_mark;
 use crate::signing::keys;
 use crate::text::printable;
 
@@ -43,6 +44,8 @@ impl Post {
             log: self.log.as_deref(),
         };
         Ok(Context {
+            resources: self.resources.clone(),
+            secret_mark: None,
             cwd: self.cwd.clone(),
             home: std::env::home_dir().context("there is no home directory")?,
             workspaces: self.workspaces.clone(),
@@ -82,7 +85,9 @@ impl<'a> Warden<'a> {
         let loaded = (Stamp::of(&post.policy), Instant::now());
         let (policy, identity) = load(post);
         let session = audit::random_id()?.to_string();
-        Ok(Self { post, name, session, context: post.context()?, policy, identity, loaded })
+        let context =
+            Context { secret_mark: Some(secret_mark::path(&post.state, name, &session)), ..post.context()? };
+        Ok(Self { post, name, session, context, policy, identity, loaded })
     }
 
     pub fn policy(&self) -> Result<&Image, &Verdict> {
@@ -131,7 +136,7 @@ impl<'a> Warden<'a> {
             verdict.decision = Decision::Deny;
             verdict.reason += "; nobody can be asked from here, so the call is blocked: tell the user";
         }
-        verdict
+        secret_mark::note(self.context.secret_mark.as_deref(), verdict)
     }
 
     /// Gives the verdict back, or a denial if it could not be logged.

@@ -6,6 +6,7 @@ mod advisory;
 mod body;
 pub mod compare;
 mod language;
+pub mod packs;
 pub mod pattern;
 pub mod policy;
 mod seal;
@@ -34,7 +35,12 @@ pub struct Compiled {
 /// Compiles the exact bytes of a policy file. The same bytes and [`BUILD_ID`] give the same images.
 pub fn compile(source: &[u8]) -> Result<Compiled, PolicyError> {
     let policy = Policy::parse(source)?;
-    let body = body::build(&policy).map_err(|bad| PolicyError::pattern(source, bad.rule, bad.message))?;
+    let body = body::build(&policy).map_err(|bad| match bad.rule {
+        Some(rule) => PolicyError::pattern(source, rule, bad.message),
+        None => {
+            PolicyError(yaml::Error::new(yaml::Code::Pattern, &bad.message).with_path("spec.packs.custom"))
+        }
+    })?;
     Ok(Compiled { policy, source: source.to_vec(), source_sha256: Sha256::digest(source).into(), body })
 }
 

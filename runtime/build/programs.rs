@@ -10,7 +10,7 @@ use std::path::Path;
 type Row = BTreeMap<String, String>;
 
 /// Keys of a row that are not the role of some options.
-const FIELDS: [&str; 7] = ["is", "like", "operands", "traits", "reader", "language", "files"];
+const FIELDS: [&str; 8] = ["is", "like", "operands", "traits", "reader", "language", "files", "service"];
 
 pub fn generate(out: &Path) {
     println!("cargo::rerun-if-changed=data/programs");
@@ -120,7 +120,7 @@ impl Table {
         let prefix = format!("{name} ");
         format!(
             "Program {{ name: {}, options: Span({first_option}, {}), operands: [Role::{}], \
-             traits: Trait::set(&[{}]), reader: Reader::{}, language: Language::{}, files: {}, \
+             traits: Trait::set(&[{}]), reader: Reader::{}, language: Language::{}, files: {}, service: {}, \
              has_subcommands: {} }}",
             self.span(name),
             self.options.len(),
@@ -129,6 +129,7 @@ impl Table {
             variant(field("reader").unwrap_or("table")),
             variant(field("language").unwrap_or("other")),
             self.span(field("files").unwrap_or_default()),
+            self.span(field("service").unwrap_or_default()),
             index.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix)),
         )
     }

@@ -13,6 +13,10 @@ pub struct Context {
     pub guards: Guards,
     /// Work that is unfinished at this instant ends as a deny.
     pub deadline: Instant,
+    /// What the call reaches beyond what it names, for the policy's `production`.
+    pub resources: Vec<String>,
+    /// A file that the caller creates once the session has read a secret.
+    pub secret_mark: Option<PathBuf>,
 }
 
 /// The files that keep the guard running. No policy opens them to the agent.

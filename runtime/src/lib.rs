@@ -12,6 +12,7 @@ pub mod fold;
 pub mod git;
 pub mod image;
 mod judge;
+pub mod packs;
 pub mod programs;
 pub mod secrets;
 pub mod settings;

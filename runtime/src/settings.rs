@@ -4,10 +4,20 @@ use std::time::Duration;
 
 use bincode::{Decode, Encode};
 
+use crate::packs::Severity;
+use crate::verdict::named;
+
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Settings {
     /// A semantic version, without a leading `v`.
     pub minimum_version: Option<String>,
+    pub mode: Option<Mode>,
+    pub enforcement: Enforcement,
+    pub levels: Levels,
+    /// The packs that have a rule on.
+    pub packs: Vec<String>,
+    /// Wildcards for hosts, contexts and profiles.
+    pub production: Vec<String>,
     pub posture: Posture,
     pub containing: Containing,
     pub inline_code: InlineCode,
@@ -73,4 +83,41 @@ pub struct Tripwire {
 pub struct Briefing {
     pub enabled: bool,
     pub message: Option<String>,
+}
+
+named! {
+    /// Ordered by strictness.
+    #[derive(Encode, Decode)]
+    Mode {
+        Light = "light",
+        Balanced = "balanced",
+        Strict = "strict",
+        Paranoid = "paranoid",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Enforcement {
+    Enforce,
+    /// Rules are only logged. Errors and guards still object.
+    Monitor,
+}
+
+/// The least severity at which a pack's rule denies, and at which it asks. `None` is never.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Levels {
+    pub deny_at: Option<Severity>,
+    pub ask_at: Option<Severity>,
+}
+
+impl Mode {
+    pub fn levels(self) -> Levels {
+        let (deny_at, ask_at) = match self {
+            Self::Light => (Severity::Critical, None),
+            Self::Balanced => (Severity::Critical, Some(Severity::High)),
+            Self::Strict => (Severity::High, Some(Severity::Medium)),
+            Self::Paranoid => (Severity::Medium, Some(Severity::Medium)),
+        };
+        Levels { deny_at: Some(deny_at), ask_at }
+    }
 }

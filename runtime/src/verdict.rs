@@ -38,11 +38,13 @@ pub struct Verdict {
     pub notice: Option<String>,
     /// The rules other than `rule` that ask about some part of the call.
     pub also_asking: Vec<Rule>,
+    /// The call would show the agent a secret. See [`Context::secret_mark`](crate::Context).
+    pub reads_secret: bool,
 }
 
 impl Verdict {
     pub fn new(decision: Decision, rule: Rule, reason: impl Into<String>) -> Self {
-        Self { decision, rule, reason: reason.into(), notice: None, also_asking: Vec::new() }
+        Self { decision, rule, reason: reason.into(), notice: None, also_asking: Vec::new(), reads_secret: false }
     }
 
     /// The denial of a call that could not be judged.
@@ -65,6 +67,8 @@ pub enum Rule {
     Secret(&'static str),
     /// The session was locked after too many denials.
     Tripwire,
+    /// A rule of a pack, as `pack.rule`.
+    Pack(String),
     Error(Fault),
 }
 
@@ -79,6 +83,7 @@ impl fmt::Display for Rule {
             Self::InlineCode => f.write_str("commands.denyInterpreters"),
             Self::Secret(id) => write!(f, "secrets.{id}"),
             Self::Tripwire => f.write_str("session.tripwire"),
+            Self::Pack(id) => f.write_str(id),
             Self::Error(fault) => write!(f, "error.{}", fault.name()),
         }
     }
@@ -113,6 +118,8 @@ macro_rules! named {
         }
     };
 }
+
+pub(crate) use named;
 
 named! {
     /// The rule lists of a policy.

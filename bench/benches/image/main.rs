@@ -104,6 +104,8 @@ fn judging(criterion: &mut Criterion, name: &str, image: &Image, home: &Path) {
     std::fs::create_dir_all(&workspace).unwrap();
     std::fs::write(workspace.join("README.md"), "").unwrap();
     let context = Context {
+        resources: Vec::new(),
+        secret_mark: None,
         cwd: workspace.clone(),
         home: home.into(),
         workspaces: vec![workspace],

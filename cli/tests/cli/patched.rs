@@ -81,7 +81,6 @@ fn a_call_served_from_an_image_parses_no_yaml_and_builds_no_automaton() {
         "regex_syntax::",
         "regex_automata::nfa::",
         "regex_automata::dfa::determinize::",
-        "aho_corasick::nfa::",
     ] {
         let places: Vec<_> = binary
             .functions

@@ -3,6 +3,7 @@
 mod automaton;
 mod files;
 mod index;
+mod packs;
 mod words;
 mod writer;
 
@@ -17,7 +18,8 @@ use writer::{Writer, records};
 
 /// The first rule that cannot be compiled, and why.
 pub struct BadPattern {
-    pub rule: RuleRef,
+    /// `None` for the rules of packs.
+    pub rule: Option<RuleRef>,
     pub message: String,
 }
 
@@ -25,7 +27,8 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
     let mut writer = Writer::default();
     // The manifest is known last but stands first, on the pages that opening an image touches anyway.
     // Encoding takes at most five bytes for every four.
-    let room = encode(&policy.settings).len() + size_of::<Manifest>() * 5 / 4;
+    let signs: usize = policy.pack_rules.iter().map(|rule| rule.signs.len()).sum();
+    let room = encode(&policy.settings).len() + size_of::<Manifest>() * 5 / 4 + 6 * signs;
     writer.section(Section::Manifest, |writer| writer.bytes.resize(room, 0));
 
     let mut files = Files::default();
@@ -44,7 +47,7 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
                 McpAllow | McpAsk | McpDeny => words::add_mcp(&mut mcp, rule, pattern),
                 NetworkAllow | NetworkAsk | NetworkDeny => words::add_host(&mut hosts, rule, pattern),
             }
-            .map_err(|message| BadPattern { rule, message })?;
+            .map_err(|message| BadPattern { rule: Some(rule), message })?;
         }
     }
 
@@ -57,6 +60,9 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
         hosts: writer.section(Section::Network, |writer| hosts.write(writer)),
         texts: writer
             .section(Section::Texts, |writer| List::ALL.map(|list| write_texts(writer, policy.rules(list)))),
+        packs: writer
+            .section(Section::Packs, |writer| packs::write(writer, &policy.pack_rules))
+            .map_err(|message| BadPattern { rule: None, message })?,
         lists_below: files.lists_below,
         sections: writer.sections.clone(),
         settings: policy.settings.clone(),

@@ -14,8 +14,12 @@ pub fn add_command(index: &mut IndexBuilder, rule: RuleRef, pattern: &str) -> Re
     if rule.list == List::CommandsAllow && stages.len() > 1 {
         return Err("a pipeline cannot be allowed as a whole; allow each of its commands".into());
     }
-    add(index, rule, &stages[0][0], |_| true, &records(stages.iter().map(records)));
+    add_stages(index, rule, &stages);
     Ok(())
+}
+
+pub fn add_stages(index: &mut IndexBuilder, rule: RuleRef, stages: &[Vec<String>]) {
+    add(index, rule, &stages[0][0], |_| true, &records(stages.iter().map(records)));
 }
 
 pub fn add_mcp(index: &mut IndexBuilder, rule: RuleRef, pattern: &str) -> Result<(), String> {

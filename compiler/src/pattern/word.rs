@@ -7,7 +7,29 @@ use cyberboar_runtime::wildcard::{self, Token};
 
 /// The words of each pipeline stage.
 pub fn command(pattern: &str) -> Result<Vec<Vec<String>>, String> {
-    let stages = shell::pattern::parse(pattern)?;
+    checked(shell::pattern::parse(pattern)?)
+}
+
+/// Each command pattern that the braces in a pack's pattern stand for.
+pub fn commands(pattern: &str) -> Result<Vec<Vec<Vec<String>>>, String> {
+    const MOST_PATTERNS: usize = 1000;
+    let stages = shell::pattern::parse_alternatives(pattern)?;
+    let count = stages.iter().flatten().fold(1_usize, |count, word| count.saturating_mul(word.len()));
+    if count > MOST_PATTERNS {
+        return Err(format!("its braces give more than {MOST_PATTERNS} patterns"));
+    }
+    let nth = |mut rest: usize| {
+        let mut pick = |word: &Vec<String>| {
+            let picked = word[rest % word.len()].clone();
+            rest /= word.len();
+            picked
+        };
+        stages.iter().map(|words| words.iter().map(&mut pick).collect()).collect()
+    };
+    (0..count).map(nth).map(checked).collect()
+}
+
+fn checked(stages: Vec<Vec<String>>) -> Result<Vec<Vec<String>>, String> {
     for words in &stages {
         let program = words.first().filter(|word| !word.is_empty()).ok_or("it names no program")?;
         if program.contains('/') {

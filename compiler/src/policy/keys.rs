@@ -6,6 +6,11 @@ pub const ROOT: Keys = &["apiVersion", "kind", "metadata", "spec"];
 pub const METADATA: Keys = &["name", "description", "labels"];
 pub const SPEC: Keys = &[
     "minimumVersion",
+    "mode",
+    "enforcement",
+    "levels",
+    "packs",
+    "production",
     "defaults",
     "files",
     "commands",
@@ -18,6 +23,8 @@ pub const SPEC: Keys = &[
     "audit",
     "sync",
 ];
+pub const LEVELS: Keys = &["denyAt", "askAt"];
+pub const PACKS: Keys = &["enable", "disable", "severity", "custom"];
 pub const DEFAULTS: Keys = &["posture"];
 pub const FILES: Keys = &["allow", "ask", "deny", "except", "readOnly", "containing"];
 pub const COMMANDS: Keys = &["allow", "ask", "deny", "denyInterpreters", "inlineCode"];
@@ -37,6 +44,8 @@ pub const OUTLINE: Outline = &[
     ("the top level", ROOT),
     ("metadata", METADATA),
     ("spec", SPEC),
+    ("spec.levels", LEVELS),
+    ("spec.packs", PACKS),
     ("spec.defaults", DEFAULTS),
     ("spec.files", FILES),
     ("spec.commands", COMMANDS),

@@ -1,7 +1,7 @@
 //! The policy file: its schema and diagnostics.
 
 mod duration;
-mod keys;
+pub(crate) mod keys;
 mod rules;
 mod settings;
 #[cfg(test)]
@@ -14,6 +14,7 @@ use cyberboar_runtime::{List, RuleRef};
 pub use duration::{DurationError, parse_duration};
 pub use version::meets_minimum_version;
 
+use crate::packs;
 use crate::yaml::{self, Code, Error, Field};
 
 pub const API_VERSION: &str = "cyberboar.dev/v1";
@@ -26,6 +27,9 @@ pub struct Policy {
     pub settings: Settings,
     /// Indexed by [`List`].
     pub lists: [Vec<RuleText>; List::ALL.len()],
+    /// The rules of packs that are on, at the severity that the policy gives them.
+    pub pack_rules: Vec<packs::Rule>,
+    pub custom_packs: Vec<packs::Pack>,
 }
 
 /// Displays as one line; [`PolicyError::render`] also shows the text at fault.
@@ -79,10 +83,13 @@ impl Policy {
             labels.open_mapping()?.entries().try_for_each(|(_, label)| label.str().map(drop))
         })?;
         let spec = root.required("spec")?.mapping(keys::SPEC)?;
+        let selection = packs::select(&spec)?;
         Ok(Self {
             name: name.string()?,
             description: metadata.optional("description", Field::string)?,
-            settings: settings::read(&spec)?,
+            settings: settings::read(&spec, selection.names)?,
+            pack_rules: selection.rules,
+            custom_packs: selection.custom,
             lists: rules::read(&spec)?,
         })
     }

@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use cyberboar_runtime::packs::Severity;
 use cyberboar_runtime::settings::{
-    Briefing, Containing, InlineCode, Posture, Secrets, SecretsAction, Settings, Tripwire,
+    Briefing, Containing, Enforcement, InlineCode, Levels, Mode, Posture, Secrets, SecretsAction, Settings,
+    Tripwire,
 };
 
 use super::{is_slug, keys, parse_duration, version};
@@ -18,7 +20,14 @@ const INLINE_CODE: &[(&str, InlineCode)] = &[("inspect", InlineCode::Inspect), (
 const SECRETS_ACTIONS: &[(&str, SecretsAction)] =
     &[("deny", SecretsAction::Deny), ("ask", SecretsAction::Ask), ("off", SecretsAction::Off)];
 
-pub fn read(spec: &Mapping<'_>) -> Result<Settings, Error> {
+const ENFORCEMENTS: &[(&str, Enforcement)] =
+    &[("enforce", Enforcement::Enforce), ("monitor", Enforcement::Monitor)];
+
+pub fn read(spec: &Mapping<'_>, packs: Vec<String>) -> Result<Settings, Error> {
+    let mode = spec.optional("mode", |field| field.choice(&Mode::ALL.map(|mode| (mode.name(), mode))))?;
+    let modes_inline_code =
+        if matches!(mode, None | Some(Mode::Paranoid)) { InlineCode::Deny } else { InlineCode::Inspect };
+    let names = |list: &Field<'_>| list.list()?.map(|name| name.text(253).map(String::from)).collect();
     let defaults = spec.section("defaults", keys::DEFAULTS)?;
     let files = spec.section("files", keys::FILES)?;
     let session = spec.section("session", keys::SESSION)?;
@@ -26,11 +35,18 @@ pub fn read(spec: &Mapping<'_>) -> Result<Settings, Error> {
     let sync = spec.section("sync", keys::SYNC)?;
     Ok(Settings {
         minimum_version: spec.optional("minimumVersion", version::read)?,
+        mode,
+        enforcement: spec
+            .optional("enforcement", |field| field.choice(ENFORCEMENTS))?
+            .unwrap_or(Enforcement::Enforce),
+        levels: levels(&spec.section("levels", keys::LEVELS)?, mode.unwrap_or(Mode::Balanced).levels())?,
+        packs,
+        production: spec.optional("production", names)?.unwrap_or_default(),
         posture: defaults.optional("posture", |field| field.choice(POSTURES))?.unwrap_or(Posture::DenyListed),
         containing: files
             .optional("containing", |field| field.choice(CONTAINING))?
             .unwrap_or(Containing::Deny),
-        inline_code: inline_code(&spec.section("commands", keys::COMMANDS)?)?.unwrap_or(InlineCode::Deny),
+        inline_code: inline_code(&spec.section("commands", keys::COMMANDS)?)?.unwrap_or(modes_inline_code),
         secrets: secrets(&spec.section("secrets", keys::SECRETS)?)?,
         harmless_tools: spec
             .section("tools", keys::TOOLS)?
@@ -42,6 +58,16 @@ pub fn read(spec: &Mapping<'_>) -> Result<Settings, Error> {
         audit_sink: audit.optional("sink", |field| field.text(MAX_SIZE))?.map(str::to_owned),
         ship_every: sync.optional("shipEvery", |field| interval(field, 1))?.unwrap_or_default(),
         pull_every: sync.optional("pullEvery", |field| interval(field, 10))?.unwrap_or_default(),
+    })
+}
+
+fn levels(levels: &Mapping<'_>, usual: Levels) -> Result<Levels, Error> {
+    let mut choices = Severity::ALL.map(|severity| (severity.name(), Some(severity))).to_vec();
+    choices.push(("never", None));
+    let level = |key| levels.optional(key, |field| field.choice(&choices));
+    Ok(Levels {
+        deny_at: level("denyAt")?.unwrap_or(usual.deny_at),
+        ask_at: level("askAt")?.unwrap_or(usual.ask_at),
     })
 }
 

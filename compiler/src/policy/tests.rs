@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cyberboar_runtime::settings::{
-    Briefing, Containing, InlineCode, Posture, Secrets, SecretsAction, Tripwire,
+    Briefing, Containing, Enforcement, InlineCode, Mode, Posture, Secrets, SecretsAction, Tripwire,
 };
 
 use super::*;
@@ -48,6 +48,11 @@ fn an_empty_spec_has_the_safe_defaults() {
     let policy = with_spec("{}").unwrap();
     assert!(policy.lists.iter().all(Vec::is_empty));
     let expected = Settings {
+        mode: None,
+        enforcement: Enforcement::Enforce,
+        levels: Mode::Balanced.levels(),
+        packs: Vec::new(),
+        production: Vec::new(),
         minimum_version: None,
         posture: Posture::DenyListed,
         containing: Containing::Deny,
@@ -80,6 +85,11 @@ fn every_setting_is_read() {
   audit: {sink: somewhere}
   sync: {shipEvery: 1.5s, pullEvery: 1h30m}";
     let expected = Settings {
+        mode: None,
+        enforcement: Enforcement::Enforce,
+        levels: Mode::Balanced.levels(),
+        packs: Vec::new(),
+        production: Vec::new(),
         minimum_version: Some("1.2.3-rc.1".into()),
         posture: Posture::AllowListed,
         containing: Containing::Ask,

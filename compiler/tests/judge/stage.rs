@@ -52,6 +52,8 @@ impl Stage {
                     "~/.codex/hooks.json",
                 ],
             },
+            resources: Vec::new(),
+            secret_mark: None,
             deadline: Instant::now() + Duration::from_secs(60),
         }
     }

@@ -116,8 +116,10 @@ gh:
   text: -R|--repo --json --jq --hostname
   flag: -y|--yes --web
 gh pr, gh issue:
+  service: github.com
   operands: text
-  read: -F|--body-file -T|--template --recover
+  upload: -F|--body-file
+  read: -T|--template --recover
   text: -t|--title -b|--body -B|--base -H|--head -l|--label -L|--limit -S|--search -A|--author -q --assignee --reviewer
     --state --subject --milestone --add-label --remove-label
   flag: -d --draft --fill --squash --merge --rebase --auto --admin --delete-branch
@@ -128,16 +130,17 @@ gh repo: {operands: text, text: -d|--description --visibility, read: -s|--source
 gh repo clone: {operands: text list use}
 gh repo deploy-key: {operands: use}
 gh repo delete, gh repo edit, gh repo archive: {operands: text}
-gh release: {operands: text, text: -t|--title -n|--notes --target, read: -F|--notes-file}
+gh release: {service: github.com, operands: text, text: -t|--title -n|--notes --target, read: -F|--notes-file}
 gh release create|new, gh release upload: {operands: text upload}
 gh release download: {operands: text, traits: shallow, modify: -D|--dir, write: -O|--output, text: -p|--pattern}
 gh release delete, gh release delete-asset: {operands: text, flag: --cleanup-tag}
 gh release verify-asset: {operands: read}
 gh secret, gh variable: {operands: text, text: -b|--body -e|--env -o|--org -a|--app, upload: -f|--env-file}
 gh secret delete|remove: {operands: text}
-gh gist: {operands: use, text: -d|--desc -f|--filename}
+gh gist: {service: gist.github.com, operands: use, text: -d|--desc -f|--filename}
 gh gist create|new: {operands: upload, flag: -p|--public}
 gh api:
+  service: github.com
   operands: text
   data: -F|--field
   upload: --input

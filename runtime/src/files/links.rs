@@ -37,6 +37,14 @@ pub struct Resolved {
     pub is_link: bool,
 }
 
+impl Resolved {
+    /// A path that cannot be looked at from here.
+    pub fn elsewhere(path: &str) -> Self {
+        let real = path::clean(path);
+        Self { forms: vec![real.clone()], real, kind: Kind::Other, is_link: false }
+    }
+}
+
 #[derive(Clone)]
 enum Node {
     Plain(Kind),

@@ -33,6 +33,21 @@ impl Image {
             || !directory.is_ascii() && self.leads_below(start, path.folded(), &path)?)
     }
 
+    pub(super) fn each_file_match(
+        &self,
+        index: &Option<super::Index>,
+        path: &str,
+        mut visit: impl FnMut(crate::RuleRef),
+    ) -> Result<(), ImageError> {
+        let spellings = Spellings::new(path);
+        self.candidates(index, Some(path), |entry| {
+            if spellings.any(&entry, |path| self.matches_path(entry.pattern, path))? {
+                visit(entry.rule);
+            }
+            Ok(())
+        })
+    }
+
     fn match_selected(
         &self,
         anchor: Anchor,

@@ -6,6 +6,7 @@ mod files;
 pub mod format;
 mod index;
 mod mcp;
+mod packs;
 mod storage;
 mod tree;
 
@@ -15,7 +16,7 @@ pub use mcp::rewrite as rewrite_mcp_pattern;
 use crate::settings::Settings;
 use crate::{List, RuleRef, wildcard};
 use cursor::Cursor;
-use format::{BODY_VERSION, MANIFEST_ENCODING, Manifest};
+use format::{BODY_VERSION, Index, MANIFEST_ENCODING, Manifest};
 
 /// A policy that is ready to judge with. It comes from [`Verified::load`] or [`Envelope::load_unverified`].
 pub struct Image {
@@ -163,8 +164,21 @@ impl Image {
     /// The command rules whose very first word may match `program`, folded or not, in list order;
     /// all of them for `None`. The caller confirms.
     pub fn command_rules(&self, program: Option<&str>) -> Result<Vec<CommandRule>, ImageError> {
+        self.commands_in(&self.manifest.commands, program, |_, _| true)
+    }
+
+    fn commands_in(
+        &self,
+        index: &Option<Index>,
+        program: Option<&str>,
+        may_fit: impl Fn(&str, &str) -> bool,
+    ) -> Result<Vec<CommandRule>, ImageError> {
         let mut rules = Vec::new();
-        self.candidates(&self.manifest.commands, program, |entry| {
+        self.candidates(index, program, |entry| {
+            let mut first = Cursor(entry.pattern.0).record()?;
+            if !may_fit(first.text()?, if first.is_empty() { "" } else { first.text()? }) {
+                return Ok(());
+            }
             let words = |stage: Cursor<'_>| stage.items(|words| words.text().map(str::to_owned));
             let stages = entry.pattern.items(|stages| words(stages.record()?))?;
             if stages.is_empty() || stages.iter().any(Vec::is_empty) {
@@ -173,8 +187,8 @@ impl Image {
             rules.push(CommandRule { rule: entry.rule, stages });
             Ok(())
         })?;
-        rules.sort_unstable_by_key(|command| command.rule);
-        rules.dedup_by_key(|command| command.rule);
+        rules.sort_by_key(|command| command.rule);
+        rules.dedup();
         Ok(rules)
     }
 

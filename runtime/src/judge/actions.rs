@@ -27,7 +27,13 @@ impl Judge<'_> {
                 self.tool_access(path, access, None)?;
                 let file = self.tool_file(path, access, None)?;
                 self.written_secrets(Path::new(&file.path), change);
-                Ok(())
+                match change {
+                    Change::Unknown => Ok(()),
+                    Change::Content(content) => self.personal_numbers(content),
+                    Change::Edits(edits) => {
+                        edits.iter().try_for_each(|edit| self.personal_numbers(&edit.new))
+                    }
+                }
             }
             Action::Fetch(url) => self.fetch(url),
             Action::Mcp(call) => self.mcp(call),
@@ -46,7 +52,9 @@ impl Judge<'_> {
         }
         self.effects(&effects)?;
         self.command_secrets(&call.command, &effects);
-        Ok(())
+        let leaves =
+            !effects.connections.is_empty() || effects.files.iter().any(|file| file.access.changes());
+        if leaves { self.personal_numbers(&call.command) } else { Ok(()) }
     }
 
     fn tool_access(&mut self, path: &str, access: Access, below: Option<Filter>) -> Judged {
@@ -89,7 +97,7 @@ impl Judge<'_> {
         let connections = vec![Connection { host, address: Arg::new(url), sends: false, run: None }];
         self.effects(&Effects { connections, ..Effects::default() })?;
         self.text_secrets(url, "the URL");
-        Ok(())
+        self.personal_numbers(url)
     }
 
     fn mcp(&mut self, call: &McpCall<'_>) -> Judged {

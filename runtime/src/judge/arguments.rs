@@ -93,6 +93,7 @@ impl Judge<'_> {
     }
 
     fn argument_text(&mut self, tool: Tool, name: &[String], text: &str, effects: &mut Effects) -> Judged {
+        self.personal_numbers(text)?;
         let last = name.last().map_or("", String::as_str);
         if is_among(COMMAND_NAMES, &name.concat()) {
             return self.argument_command(text);

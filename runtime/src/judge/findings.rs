@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use super::Judged;
 use crate::image::Image;
-use crate::settings::Posture;
+use crate::packs::Severity;
+use crate::settings::{Enforcement, Posture};
 use crate::shell::Shown;
 use crate::{Builtin, Decision, List, Rule, RuleRef, Verdict};
 
@@ -29,6 +30,9 @@ pub enum Topic {
     File,
     Host,
     Secret,
+    Pack(Reverse<Severity>),
+    /// A guard whose file would go with a directory above it. A pack has more to say of that.
+    Collateral,
 }
 
 #[derive(Clone, Debug)]
@@ -68,9 +72,11 @@ impl Finding {
         };
         // A rule that names the call says more than an allow list that does not.
         let is_uncovered = self.rule == Rule::Posture(Posture::AllowListed);
+        // A pack's rule that is only logged says more than a rule that allows.
+        let is_silent = self.decision == Decision::Allow && !matches!(self.topic, Topic::Pack(_));
         (
             Reverse(self.decision),
-            is_uncovered && self.topic == Topic::Command,
+            is_silent || is_uncovered && self.topic == Topic::Command,
             !self.is_certain,
             self.topic,
             position,
@@ -78,39 +84,58 @@ impl Finding {
     }
 }
 
-#[derive(Default)]
+/// A finding with what it is about, such as "access to .env". That of a pack has its whole reason.
+type Worded = Option<(Finding, String)>;
+
 pub struct Findings {
-    /// With what it is about, such as "access to .env".
-    strictest: Option<(Finding, String)>,
+    enforcement: Enforcement,
+    enforced: Worded,
+    monitored: Worded,
+    pub reads_secret: bool,
     asking: Vec<Rule>,
 }
 
 impl Findings {
+    pub fn new(enforcement: Enforcement) -> Self {
+        Self { enforcement, enforced: None, monitored: None, reads_secret: false, asking: Vec::new() }
+    }
+
     /// `subject` is called only if the finding is the strictest so far.
     pub fn offer(&mut self, finding: Finding, subject: impl FnOnce() -> String) {
-        if finding.decision == Decision::Ask && !self.asking.contains(&finding.rule) {
-            self.asking.push(finding.rule.clone());
-        }
-        if self.strictest.as_ref().is_none_or(|(best, _)| finding.rank() < best.rank()) {
-            self.strictest = Some((finding, subject()));
+        let is_monitored = self.enforcement == Enforcement::Monitor
+            && !matches!(finding.topic, Topic::Guard | Topic::Collateral);
+        if finding.decision == Decision::Ask && !is_monitored && !self.asking.contains(&finding.rule) {
+self.asking.push(finding.rule.clone());
+}
+let strictest = if is_monitored { &mut self.monitored } else { &mut self.enforced };
+        if strictest.as_ref().is_none_or(|(best, _)| finding.rank() < best.rank()) {
+            *strictest = Some((finding, subject()));
         }
     }
 
     pub fn denies(&self) -> bool {
-        self.strictest.as_ref().is_some_and(|(finding, _)| finding.decision == Decision::Deny)
+        self.enforced.as_ref().is_some_and(|(finding, _)| finding.decision == Decision::Deny)
     }
 
     pub fn verdict(self, image: &Image) -> Judged<Verdict> {
-        let Some((finding, subject)) = self.strictest else {
-            return Ok(Verdict::new(
+        let is_enforced = self.enforced.is_some();
+        let mut verdict = match self.enforced.or(self.monitored) {
+            Some((finding, subject)) => {
+                Verdict::new(finding.decision, finding.rule.clone(), reason(image, &finding, subject)?)
+            }
+            None => Verdict::new(
                 Decision::Allow,
-                Rule::Posture(Posture::DenyListed),
+                Rule::Posture(image.settings().posture),
                 "no rule matches this call",
-            ));
+            ),
         };
-        let reason = reason(image, &finding, subject)?;
-        let also_asking = self.asking.into_iter().filter(|rule| *rule != finding.rule).collect();
-        Ok(Verdict { also_asking, ..Verdict::new(finding.decision, finding.rule, reason) })
+        if !is_enforced && verdict.decision != Decision::Allow {
+            verdict.reason = format!("monitor only, would {}: {}", verdict.decision, verdict.reason);
+            verdict.decision = Decision::Allow;
+        }
+        verdict.reads_secret = self.reads_secret && verdict.decision != Decision::Deny;
+        verdict.also_asking = self.asking.into_iter().filter(|rule| *rule != verdict.rule).collect();
+Ok(verdict)
     }
 }
 
@@ -119,7 +144,7 @@ fn reason(image: &Image, finding: &Finding, mut text: String) -> Judged<String> 
     let outcome = if *decision == Decision::Deny { "is blocked" } else { "needs confirmation" };
     let might = if *is_certain { "would" } else { "might" };
     _ = match rule {
-        Rule::Builtin(Builtin::NoCommand) => Ok(()),
+        Rule::Builtin(Builtin::NoCommand) | Rule::Pack(_) => return Ok(text),
         _ if *decision == Decision::Allow => write!(text, " is allowed by policy rule {rule}"),
         Rule::Listed(_) if !is_certain => write!(text, " {outcome}: it might match policy rule {rule}"),
         Rule::Listed(_) if *decision == Decision::Ask => write!(text, " {outcome} under policy rule {rule}"),
@@ -160,7 +185,9 @@ fn advice(finding: &Finding) -> &'static str {
         (Rule::Containing, _) => "name a smaller directory, or the files themselves",
         (Rule::InlineCode, _) => "run the commands directly, or put the code in a file that can be reviewed",
         (_, Topic::Secret) => "refer to the credential by a variable or a secret store, not by its value",
-        (_, Topic::File | Topic::Guard) => "do not attempt alternative ways to read or modify it",
+        (_, Topic::File | Topic::Guard | Topic::Collateral) => {
+            "do not attempt alternative ways to read or modify it"
+        }
         _ => "do not attempt alternative ways to do this",
     }
 }

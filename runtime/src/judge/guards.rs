@@ -108,7 +108,11 @@ impl Judge<'_> {
         } else {
             return None;
         };
-        Some(finding(builtin, likelihood))
+        let is_collateral = file.access.changes() && resolved.kind == Kind::Directory && file.below.is_some();
+        Some(Finding {
+            topic: if is_collateral { Topic::Collateral } else { Topic::Guard },
+            ..finding(builtin, likelihood)
+        })
     }
 
     fn alters_guarded(&mut self, access: Access, resolved: &Resolved, displaces: bool) -> bool {

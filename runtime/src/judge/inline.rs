@@ -14,7 +14,11 @@ impl Judge<'_> {
                     Some(Finding::new(Decision::Deny, Topic::Code, Rule::InlineCode, Likelihood::Certain))
                 }
                 (_, CodeKind::Shell) | (InlineCode::Inspect, CodeKind::Inspected | CodeKind::Waiting) => None,
-                _ => self.unread_code(),
+                _ => self.unread_code().or_else(|| {
+                    self.is_wary().then(|| {
+                        Finding::new(Decision::Ask, Topic::Code, Rule::InlineCode, Likelihood::Unknown)
+                    })
+                }),
             };
             if let Some(finding) = finding {
                 self.findings.offer(finding, || format!("inline code for {}", Shown(&code.runner)));

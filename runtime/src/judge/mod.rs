@@ -12,6 +12,7 @@ mod findings;
 mod guards;
 mod inline;
 mod network;
+mod packs;
 mod pattern;
 mod places;
 mod rewrites;
@@ -23,7 +24,7 @@ pub use secrets::redact_command;
 
 use crate::files::Links;
 use crate::image::{Image, ImageError};
-use crate::settings::{InlineCode, Posture};
+use crate::settings::{InlineCode, Mode, Posture};
 use crate::shell::{Effects, Surroundings};
 use crate::{Action, Context, Fault, List, ShellState, Verdict};
 use findings::Findings;
@@ -84,7 +85,7 @@ impl<'a> Judge<'a> {
             context,
             places,
             links,
-            findings: Findings::default(),
+            findings: Findings::new(image.settings().enforcement),
             scope: Scope::Tool,
             private: None,
             linked_guards: None,
@@ -96,7 +97,8 @@ impl<'a> Judge<'a> {
         self.inline_code(effects)?;
         effects.files.iter().try_for_each(|file| self.file(file))?;
         effects.rewrites.iter().try_for_each(|rewrite| self.rewrite(effects, rewrite))?;
-        effects.connections.iter().try_for_each(|connection| self.connection(connection))
+        effects.connections.iter().try_for_each(|connection| self.connection(connection))?;
+        self.packs(effects)
     }
 
     fn surroundings(&self, shell: ShellState) -> Surroundings<'a> {
@@ -105,8 +107,9 @@ impl<'a> Judge<'a> {
             home: self.places.home,
             workspaces: &self.context.workspaces,
             shell,
-            inspects: self.image.settings().inline_code == InlineCode::Inspect,
-            wants_hosts: self.has_rules(&[List::NetworkAllow, List::NetworkAsk, List::NetworkDeny]),
+            inspects: self.image.settings().inline_code == InlineCode::Inspect || self.image.has_packs(),
+            wants_hosts: self.has_rules(&[List::NetworkAllow, List::NetworkAsk, List::NetworkDeny])
+                || self.image.settings().mode == Some(Mode::Paranoid),
             uses_disk: true,
             deadline: self.context.deadline,
         }

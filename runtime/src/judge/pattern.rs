@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::findings::Likelihood;
 use crate::fold::fold;
+use crate::packs::ANY_WORDS;
 use crate::programs::{Given, Language, Program, WordKind};
 use crate::shell::{Arg, Effects, NUMBER, Origin, Run, RunId, UNKNOWN, as_wildcard, base_name, is_known};
 use crate::wildcard::{self, Token};
@@ -14,9 +15,6 @@ pub type Match = Option<Likelihood>;
 const CERTAIN: Match = Some(Likelihood::Certain);
 const POSSIBLE: Match = Some(Likelihood::Possible);
 const UNSURE: Match = Some(Likelihood::Unknown);
-
-/// In a pack's pattern, stands for any number of words.
-pub const ANY_WORDS: &str = "\0";
 
 /// Whether `-d` and `-D` are different options. To a policy's own rules they are not.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,7 +92,7 @@ pub fn command(pattern: &[String], run: &Run, case: OptionCase) -> Match {
     let (mut options, mut unsure) = (CERTAIN, None);
     let mut rest = &pattern[1..];
     while let Some(wanted) = rest.split_off_first() {
-        if wanted == ANY_WORDS {
+        if wanted == ANY_WORDS && case == OptionCase::Exact {
             (1..reach.len()).for_each(|at| reach[at] = reach[at].max(reach[at - 1]));
         } else if is_option(wanted) {
             options = options.min(matcher.option(wanted));
@@ -230,8 +228,11 @@ impl Matcher<'_> {
         let words = self.run.words.iter().enumerate().skip(1);
         let before_end =
             words.take_while(|&(at, word)| word.text != "--" || self.kind(at) == WordKind::Value);
-        before_end.filter(|&(at, word)| {
-            self.kind(at) == WordKind::Other || self.kind(at) == WordKind::Value && word.splits
+        before_end.filter(|&(at, word)| match self.kind(at) {
+            WordKind::Other => true,
+            WordKind::Inner => self.case == OptionCase::Folded,
+            WordKind::Value => word.splits,
+            WordKind::Known | WordKind::Subcommand(_) => false,
         })
     }
 

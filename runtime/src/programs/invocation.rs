@@ -31,6 +31,8 @@ pub enum WordKind {
     Known,
     /// The value of the known option before it.
     Value,
+    /// Part of the command that the program runs.
+    Inner,
     /// An operand, or anything that the table does not explain.
     Other,
 }
@@ -69,6 +71,9 @@ impl Invocation {
                 this.parents.push(std::mem::replace(&mut this.program, inner));
                 this.kinds[at] = WordKind::Subcommand(spellings);
             } else if matches!(this.next_role(), Role::Run | Role::Joined | Role::Script) {
+                if this.next_role() != Role::Script {
+                    this.kinds[at..].fill(WordKind::Inner);
+                }
                 this.operands.extend_from_slice(&words[at..]);
                 break;
             } else if !(this.program.runs_commands() && word.may_be_option() && guess()) {

@@ -39,6 +39,7 @@ pub struct Program {
     pub reader: Reader,
     pub language: Language,
     files: Span,
+    service: Span,
     has_subcommands: bool,
 }
 
@@ -77,6 +78,7 @@ impl Program {
             reader: Reader::Table,
             language: Language::Other,
             files: Span(0, 0),
+            service: Span(0, 0),
             has_subcommands: false,
         };
         &UNLISTED
@@ -111,6 +113,11 @@ impl Program {
     /// Wildcards for the only files that it reads in a directory; none means all.
     pub fn files(&self) -> impl Iterator<Item = &'static str> {
         self.files.text().split_whitespace()
+    }
+
+    /// The host that it talks to without being told.
+    pub fn service(&self) -> Option<&'static str> {
+        Some(self.service.text()).filter(|host| !host.is_empty())
     }
 
     fn options(&self) -> &'static [OptionSpec] {

@@ -119,6 +119,7 @@ pub struct Frame {
     pub remote: bool,
     /// This is the less likely reading of ambiguous words.
     pub guessed: bool,
+    pub is_captured: bool,
     pub in_loop: bool,
     pub in_function: bool,
     /// Inside a script file, where inline code is the file's own business.
@@ -162,6 +163,7 @@ impl<'a> Analysis<'a> {
             parent: None,
             remote: false,
             guessed: false,
+            is_captured: false,
             in_loop: false,
             in_function: false,
             in_script: false,

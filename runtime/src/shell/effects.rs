@@ -41,6 +41,8 @@ pub struct Run {
     pub directory: Rc<str>,
     /// What it is fed, if the line spells that out.
     pub input: Option<Rc<Arg>>,
+    /// It is inside `$(…)`.
+    pub is_captured: bool,
     /// It runs on another machine or in a container.
     pub remote: bool,
     /// It is in a script file, not in the line itself.

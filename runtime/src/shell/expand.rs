@@ -290,7 +290,10 @@ impl Analysis<'_> {
     /// The value of `$(…)`.
     fn substitute(&mut self, body: &List) -> Analysed<Arg> {
         let first_run = self.effects.runs.len();
-        let output = self.apart(|this| this.list(body))?;
+        let output = self.apart(|this| {
+            this.frame.is_captured = true;
+            this.list(body)
+        })?;
         let mut value = match output {
             _ if reads_file_alone(body) => Arg::unknown(),
             Content::File(_) => Arg::unknown(),

@@ -23,4 +23,4 @@ mod value;
 pub use analysis::{AnalysisError, Surroundings, analyse};
 pub use commands::host_of;
 pub use effects::*;
-pub use value::{Arg, NUMBER, Origin, Shown, Sources, UNKNOWN, as_wildcard, is_known};
+pub use value::{Arg, NUMBER, Origin, Shown, Sources, UNKNOWN, as_wildcard, is_known, is_secret_name};

@@ -59,7 +59,7 @@ impl Analysis<'_> {
             "TMPDIR" if is_fresh => Arg::new("/tmp"),
             "USER" | "LOGNAME" if is_fresh => likely(path::name(self.surroundings.home)),
             "SHELL" | "BASH" | "0" => likely("/bin/bash"),
-            _ => Arg::unknown_words(),
+            _ => Arg { is_secret: super::is_secret_name(name), ..Arg::unknown_words() },
         }])
     }
 

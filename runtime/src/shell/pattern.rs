@@ -6,6 +6,15 @@ use crate::wildcard;
 
 /// The words of each pipeline stage in the syntax of [`wildcard`], or what is wrong with the pattern.
 pub fn parse(pattern: &str) -> Result<Vec<Vec<String>>, String> {
+    let only = |mut alternatives: Vec<String>| alternatives.pop().filter(|_| alternatives.is_empty());
+    let stages = parse_alternatives(pattern)?.into_iter().map(|words| words.into_iter().map(only).collect());
+    stages
+        .collect::<Option<_>>()
+        .ok_or("braces are not expanded; write one rule for each alternative, or quote them".into())
+}
+
+/// As [`parse`], with the alternatives that braces give for each word.
+pub fn parse_alternatives(pattern: &str) -> Result<Vec<Vec<Vec<String>>>, String> {
     let list = syntax::parse(pattern, Dialect::Bash).map_err(|error| format!("not valid shell: {error}"))?;
     let statement = match list.as_slice() {
         [] => return Err("it holds no command".into()),
@@ -19,7 +28,7 @@ pub fn parse(pattern: &str) -> Result<Vec<Vec<String>>, String> {
     pipeline.stages.iter().map(|stage| words(stage).map_err(String::from)).collect()
 }
 
-fn words(stage: &Command) -> Result<Vec<String>, &'static str> {
+fn words(stage: &Command) -> Result<Vec<Vec<String>>, &'static str> {
     let CommandKind::Simple { assignments, words } = &stage.kind else {
         return Err("only simple commands and pipelines can be matched");
     };
@@ -29,13 +38,14 @@ fn words(stage: &Command) -> Result<Vec<String>, &'static str> {
     if !assignments.is_empty() {
         return Err("an assignment cannot be matched; leave it out");
     }
-    words.iter().map(word).collect()
+    let alternatives = |written: &Word| {
+        let expanded = braces::expand(written, 256).map_err(|_| "its braces have too many alternatives")?;
+        expanded.as_deref().unwrap_or(std::slice::from_ref(written)).iter().map(word).collect()
+    };
+    words.iter().map(alternatives).collect()
 }
 
 fn word(word: &Word) -> Result<String, &'static str> {
-    if !matches!(braces::expand(word, 1), Ok(None)) {
-        return Err("braces are not expanded; write one rule for each alternative, or quote them");
-    }
     let mut pattern = String::new();
     for part in &word.0 {
         match part {

@@ -19,16 +19,20 @@ impl Analysis<'_> {
         command: impl FnOnce(&mut Self) -> Analysed<Outcome>,
     ) -> Analysed<Outcome> {
         let (mut sinks, first_file) = (Vec::new(), self.effects.files.len());
-        let mut hides_output = false;
+        let (mut hides_output, first_connection) = (false, self.effects.connections.len());
         for redirect in redirects {
             hides_output |= self.redirect(redirect, &mut sinks)?;
         }
         let (first_run, last_file) = (self.effects.runs.len(), self.effects.files.len());
+        let connections = first_connection..self.effects.connections.len();
         let (before, readers) = (self.state.clone(), std::mem::take(&mut self.output_readers));
         let mut outcome = command(self)?;
         let runs = first_run..self.effects.runs.len();
         for file in &mut self.effects.files[first_file..last_file] {
-            file.run = file.run.or(runs.clone().next());
+            file.run = runs.clone().next().or(file.run);
+        }
+        for connection in &mut self.effects.connections[connections] {
+            connection.run = runs.clone().next().or(connection.run);
         }
         // A redirection can fail, and even a command that cannot fail fails with it.
         if self.effects.files[first_file..last_file].iter().any(|file| file.path != "/dev/null") {

@@ -21,6 +21,8 @@ pub struct Arg {
     pub possible: bool,
     /// It may turn out to be no word, or several.
     pub splits: bool,
+    /// Part of it comes from a variable of the environment that is named like a credential.
+    pub is_secret: bool,
     pub origin: Origin,
     /// The commands whose output is part of it.
     pub sources: Sources,
@@ -70,7 +72,7 @@ impl Arg {
             Origin::Pipe(_) if text == PIPE_PATH => self.origin.clone(),
             _ => Origin::Plain,
         };
-        Self { text, origin, possible: self.possible, splits: self.splits, sources: self.sources.clone() }
+        Self { text, origin, sources: self.sources.clone(), ..*self }
     }
 
     /// Each text that the word takes: one, unless it goes over a list.
@@ -107,6 +109,7 @@ impl Arg {
         self.text.push_str(&other.text);
         self.possible |= other.possible;
         self.splits |= other.splits;
+        self.is_secret |= other.is_secret;
         self.sources.merge(&other.sources);
     }
 
@@ -125,6 +128,13 @@ pub const PIPE_PATH: &str = "/dev/fd/63";
 
 pub fn is_known(text: &str) -> bool {
     memchr::memchr2(0, 1, text.as_bytes()).is_none()
+}
+
+pub fn is_secret_name(variable: &str) -> bool {
+    const ENDINGS: &str = "TOKEN SECRET PASSWORD PASSWD PASS PASSPHRASE APIKEY CREDENTIAL PAT";
+    let (rest, last) = variable.rsplit_once('_').unwrap_or(("", variable));
+    ENDINGS.split(' ').any(|ending| ending == last || ending.len() > 4 && last.ends_with(ending))
+        || last == "KEY" && !rest.is_empty() && !rest.ends_with("PUBLIC") && !rest.ends_with("CACHE")
 }
 
 /// A wildcard for everything that `text` could turn out to be.

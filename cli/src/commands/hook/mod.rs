@@ -25,7 +25,7 @@ use crate::process::Stream;
 use crate::signing::keys;
 use crate::text::printable;
 use crate::tripwire::Session;
-use crate::{files, policy, state};
+use crate::{files, policy, secret_mark, state};
 use watchdog::Watched;
 
 pub const COMMAND: Command = Command {
@@ -135,7 +135,11 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
     call.workspaces.splice(..0, project.clone().filter(|root| !call.workspaces.contains(root)));
     guards.settings = agent.settings();
 
-    let context = context(&call, home, guards, run.start + run.allowed);
+    let mut context = context(&call, home, guards, run.start + run.allowed);
+    let session =
+        call.origin.session.filter(|_| loaded.as_ref().is_ok_and(|policy| policy.image().has_packs()));
+    context.secret_mark =
+        installation.state.zip(session).map(|(state, id)| secret_mark::path(state, agent.name(), id));
     let (verdict, actions) = match &mut loaded {
         Ok(policy) => decide(policy, run, &call, &context).unwrap_or_else(|denial| (denial, Vec::new())),
         Err(denial) => (denial.clone(), Vec::new()),
@@ -149,6 +153,7 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
         _ => verdict,
     };
     let verdict = if agent.can_ask() { verdict } else { without_asking(verdict) };
+    let verdict = secret_mark::note(context.secret_mark.as_deref(), verdict);
     let details =
         if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
     run.conclude(&verdict, details)
@@ -170,6 +175,8 @@ fn context(call: &Call<'_>, home: Option<PathBuf>, guards: Guards, deadline: Ins
         workspaces: call.workspaces.clone(),
         guards,
         deadline,
+        resources: Vec::new(),
+        secret_mark: None,
     }
 }
 

@@ -6,6 +6,7 @@ use bincode::config::{self, Configuration, Limit, LittleEndian, Varint};
 use bincode::{Decode, Encode};
 
 use crate::List;
+use crate::packs::Sign;
 use crate::settings::Settings;
 
 /// Any change to the body's layout, or to what its contents mean, takes a new number.
@@ -31,6 +32,18 @@ pub struct Manifest {
     pub commands: Option<Index>,
     pub mcp: Option<Index>,
     pub hosts: Option<Index>,
+    pub packs: Option<Packs>,
+}
+
+/// The rules of packs. An entry's index is its rule's position in `rules`.
+#[derive(Clone, Debug, Encode, Decode)]
+pub struct Packs {
+    /// The `u32` offsets of the encoded [`PackRule`](crate::packs::PackRule)s.
+    pub rules: Span,
+    pub commands: Option<Index>,
+    pub files: [Option<Index>; 3],
+    pub hosts: Option<Index>,
+    pub signs: Vec<(Sign, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -42,6 +55,7 @@ pub enum Section {
     Mcp,
     Network,
     Texts,
+    Packs,
 }
 
 impl Section {
@@ -54,6 +68,7 @@ impl Section {
             Self::Mcp => "mcp",
             Self::Network => "network",
             Self::Texts => "rule texts",
+            Self::Packs => "packs",
         }
     }
 }

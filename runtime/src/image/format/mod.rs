@@ -4,6 +4,8 @@ mod body;
 mod header;
 mod key;
 
-pub use body::{BODY_VERSION, Forms, Index, MANIFEST_ENCODING, Manifest, Section, SegmentKind, Span, Table};
+pub use body::{
+    BODY_VERSION, Forms, Index, MANIFEST_ENCODING, Manifest, Packs, Section, SegmentKind, Span, Table,
+};
 pub use header::{CHUNK, Digest, HEADER_LEN, Header, MAGIC, MAX_SIGNATURE_FILE, tree_levels};
 pub use key::{BOUNDARY, DirectoryKey, Key, MAX_GRAM};

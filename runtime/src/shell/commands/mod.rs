@@ -106,8 +106,9 @@ impl Analysis<'_> {
         let frame = &self.frame;
         let (inputs, directory) = (frame.stdin.sources.clone(), frame.directory.clone());
         let input = if let Content::Text(text) = &frame.stdin.content { Some(text.clone()) } else { None };
-        let Frame { parent, remote, in_script, .. } = *frame;
-        let run = Run { words, invocation, kind, parent, inputs, directory, input, remote, in_script };
+        let Frame { parent, remote, in_script, is_captured, .. } = *frame;
+        let run =
+            Run { words, invocation, kind, parent, inputs, directory, input, is_captured, remote, in_script };
         self.effects.runs.push(run);
         self.effects.runs.len() - 1
     }

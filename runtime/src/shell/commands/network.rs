@@ -78,7 +78,10 @@ impl Analysis<'_> {
 
     pub(super) fn address(&mut self, call: &Call, role: Role, value: &Arg) -> Analysed<()> {
         let invocation = &call.invocation;
-        let sends = invocation.has(Role::Data)
+        let is_body = |option: &crate::programs::Given| {
+            option.role() == Some(Role::Data) && !matches!(&*option.name, "-H" | "--header")
+        };
+        let sends = invocation.options.iter().any(is_body)
             || invocation.has(Role::Upload)
             || call.program().reader == Reader::GitPush
             || call.is(Trait::SendsInput) && self.frame.stdin.content != Content::Nothing;

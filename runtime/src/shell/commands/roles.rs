@@ -75,6 +75,14 @@ impl Analysis<'_> {
             self.apply(call, invocation.operand_role(usize::MAX / 2), &here)?;
             paths.push(&here);
         }
+        if let Some(host) =
+            invocation.parents.iter().chain([&invocation.program]).find_map(|row| row.service())
+        {
+            let sends = invocation.has(Role::Upload)
+                || invocation.operand_role(1) == Role::Upload
+                || invocation.has(Role::Data);
+            self.connect(host, &Arg::new(host), sends);
+        }
         self.without_command(call)?;
         self.sql_input(call)?;
         self.downloads(call)?;

@@ -1,0 +1,34 @@
+name: forge
+description: Lasting changes on code forges and package registries
+rules:
+  - id: delete-repository
+    severity: critical
+    commands: ["{gh,glab} repo delete"]
+    reason: its issues, pull requests and settings go with it
+    instead: leave that to the user; `gh repo view` shows it
+    stops: [gh repo delete acme/app --yes]
+  - id: api-delete
+    severity: high
+    commands: ["{gh,glab} api {-X,--method} DELETE"]
+    unless: ["gh api {*/comments/*,*/labels/*,*/reactions/*,*/requested_reviewers,*/caches*}"]
+    reason: it removes something from the forge, such as branch protection
+    instead: read it, as in `gh api repos/acme/app/branches/main/protection`
+    stops: [gh api -X DELETE repos/acme/app/branches/main/protection]
+    passes: [gh api -X DELETE repos/acme/app/issues/comments/7]
+  - id: settings
+    severity: high
+    commands: ["gh repo edit --visibility public", "gh api ... {private=false,visibility=public}", "gh repo archive", "gh repo deploy-key add",
+               "{gh,glab} release {delete,delete-asset}", "{gh,glab} {secret,variable} delete"]
+    reason: others rely on it, or could see it, from then on
+    instead: propose it, as in `gh issue create --title proposal`
+    stops: [gh repo edit --visibility public, gh release delete v1, gh secret delete TOKEN]
+    passes: [gh pr create --fill, gh secret list, gh run view 7]
+  - id: publish
+    severity: high
+    commands: ["{npm,pnpm,yarn,bun} {publish,unpublish,deprecate}", yarn npm publish, "cargo {publish,yank}", twine upload,
+               "{poetry,uv,flit,hatch,pdm,lerna,changeset} publish", "gem {push,yank}", dotnet nuget push]
+    unless: [cargo publish -n]
+    reason: a published version cannot be taken back, and others depend on a withdrawn one
+    instead: rehearse it, as in `npm publish --dry-run`
+    stops: [npm publish, cargo yank --version 1.0.0, python -m twine upload dist/*]
+    passes: [npm pack, npm run publish-docs]

@@ -1,0 +1,34 @@
+name: migrations
+description: Migration commands that empty a database
+rules:
+  - id: reset
+    severity: high
+    commands:
+      - "prisma migrate reset"
+      - "prisma db push {--force-reset,--accept-data-loss}"
+      - "drizzle-kit drop"
+      - "drizzle-kit push* --force"
+      - "supabase db reset"
+      - "alembic downgrade base"
+      - "flask db downgrade base"
+      - "{python*,pypy*} {manage.py,*/manage.py} {flush,reset_db,reset_schema}"
+      - "{python*,pypy*} {manage.py,*/manage.py} migrate * zero"
+      - "{manage.py,django-admin} {flush,reset_db,reset_schema}"
+      - "{manage.py,django-admin} migrate * zero"
+      - "{rails,rake} ... db:{drop,drop:*,reset,purge,migrate:reset,schema:load,truncate_all,seed:replant}"
+      - "{php,sail} {artisan,*/artisan} {migrate:fresh,migrate:reset,migrate:refresh,db:wipe}"
+      - "artisan {migrate:fresh,migrate:reset,migrate:refresh,db:wipe}"
+      - "{sequelize,sequelize-cli} {db:drop,db:migrate:undo:all}"
+      - "typeorm schema:drop"
+      - "knex migrate:rollback --all"
+      - "mix {ecto.drop,ecto.reset}"
+      - "flyway clean"
+      - "liquibase {drop-all,dropAll}"
+      - "{diesel,sqlx} {database,db} {reset,drop}"
+      - "dotnet ef database drop"
+    unless: [alembic --sql, "{php,sail,artisan} --pretend"]
+    reason: it drops the tables with their data
+    instead: add a migration that goes forward, as in `npx prisma migrate dev`
+    stops: [npx prisma migrate reset --force, python manage.py flush --noinput, bundle exec rails db:drop, php artisan migrate:fresh,
+            uv run alembic downgrade base, supabase db reset]
+    passes: [alembic upgrade head, python manage.py migrate, rails db:migrate, php artisan migrate:status, npx prisma db push]

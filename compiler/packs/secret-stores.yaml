@@ -1,0 +1,80 @@
+name: secret-stores
+description: Printing or destroying what secret managers and the environment hold
+rules:
+  - id: delete
+    severity: critical
+    commands:
+      - "{vault,bao} kv {delete,destroy}"
+      - "{vault,bao} kv metadata delete"
+      - "{vault,bao} {delete,secrets} {disable,secret*,kv*}"
+      - "aws secretsmanager delete-secret"
+      - "aws ssm delete-parameter*"
+      - "aws kms {schedule-key-deletion,disable-key,delete-imported-key-material}"
+      - "gcloud {secrets,kms} ... {delete,destroy}"
+      - "az keyvault ... {delete,purge}"
+      - "op {item,vault,document} {delete,remove,rm}"
+      - "{doppler,infisical} secrets delete"
+      - "{pass,gopass} {rm,remove,delete}"
+      - "security delete-{keychain,*-password}"
+      - "gpg {--delete-secret-key*,--delete-secret-and-public-key*}"
+    reason: what it protects may never be readable again
+    instead: leave the deletion to the user, and list what exists, as in `vault kv list secret`
+    stops: [vault kv destroy -versions=1 secret/app, aws kms schedule-key-deletion --key-id k, gcloud secrets delete s]
+  - id: print
+    severity: high
+    secret: true
+    commands:
+      - "{vault,bao} kv get"
+      - "{vault,bao} {read,unwrap}"
+      - "aws secretsmanager {get-secret-value,batch-get-secret-value}"
+      - "aws ssm get-parameter* --with-decryption"
+      - "aws kms decrypt"
+      - "gcloud secrets versions access"
+      - "az keyvault secret {show,download}"
+      - "op read"
+      - "op {item,document} get"
+      - "{doppler,infisical} secrets"
+      - "infisical export"
+      - "{kubectl,oc} get {secret,secrets,secret/*,secrets/*} --output {yaml,json*,go-template*,template*,custom-columns*}"
+      - "{kubectl,oc} config view {--raw,--flatten}"
+      - "{pass,gopass} show"
+      - "security {find-*-password,dump-keychain} {-w,-g,-d}"
+      - "secret-tool lookup"
+      - "sops {-d,decrypt}"
+      - "ansible-vault view"
+      - "gpg --export-secret-{key,keys,subkeys}"
+      - "heroku {config,config:get}"
+      - "chamber {read,export,env}"
+    unless: ["doppler secrets --only-names", "{doppler,infisical} secrets {set,upload,delete}", "vault read {sys/*,auth/*}"]
+    reason: the secret would enter the conversation
+    instead: list names only, as in `aws secretsmanager list-secrets`, or let the store start the program that needs it
+    stops: [vault kv get secret/app, op read op://a/b/c, kubectl get secret db -o yaml, doppler secrets]
+    passes: [kubectl get secrets, kubectl describe secret db, doppler secrets --only-names, op run -- npm test]
+  - id: print-token
+    severity: high
+    secret: true
+    commands:
+      - "gh auth {token,--show-token}"
+      - "gcloud auth ... print-*-token"
+      - "az account get-access-token"
+      - "aws configure {export-credentials,get} {aws_secret_access_key,aws_session_token}"
+      - "aws configure export-credentials"
+      - "aws {ecr,ecr-public} get-login-password"
+      - "aws sts get-session-token"
+      - "git credential fill"
+      - "heroku auth:token"
+    when: output-is-shown
+    reason: the token would enter the conversation
+    instead: hand it straight to its user, as in `gh auth token | docker login ghcr.io --password-stdin`
+    stops: [gh auth token, gcloud auth print-access-token | cat]
+    passes: [gh auth status, 'curl -H "Authorization: Bearer $(gcloud auth print-access-token)" https://api.example.com']
+  - id: environment
+    severity: high
+    secret: true
+    finds: [environment-shown]
+    reason: the environment holds credentials, which would enter the conversation
+    instead: print one harmless variable, as in `printenv PATH`, or only the names
+    stops: [env, printenv | sort, env | grep -i token, export -p, echo $GITHUB_TOKEN, printenv AWS_SECRET_ACCESS_KEY,
+            python -c 'import os; print(os.environ)']
+    passes: [env | grep -i proxy, env | cut -d= -f1, env A=1 make, set -e, 'echo "${API_TOKEN:+set}"',
+             echo "$NPM_TOKEN" | docker login --password-stdin]

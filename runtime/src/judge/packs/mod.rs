@@ -1,0 +1,236 @@
+//! The rules of packs. They match on patterns, as a policy's own do, and on signs.
+
+mod conditions;
+mod flows;
+mod loss;
+mod paths;
+mod personal;
+mod production;
+mod territory;
+mod unsaved;
+
+use super::findings::{Finding, Likelihood, Topic};
+use super::pattern::{self, Match, OptionCase};
+use super::{Judge, Judged, commands};
+use crate::fold::fold;
+use crate::packs::{ANY_WORDS, PackRule, Severity, Sign};
+use crate::programs::WordKind;
+use crate::settings::Mode;
+use crate::shell::{Effects, Run, RunId, Shown};
+use crate::sql::HazardKind;
+use crate::{Decision, Rule, wildcard};
+
+/// Something that a rule may object to.
+#[derive(Clone)]
+struct Hit {
+    /// The offending part, as the subject of a sentence.
+    subject: String,
+    run: Option<RunId>,
+    likelihood: Likelihood,
+}
+
+impl Hit {
+    fn certain(subject: String, run: Option<RunId>) -> Self {
+        Self { subject, run, likelihood: Likelihood::Certain }
+    }
+
+    fn of_run(effects: &Effects, id: RunId) -> Self {
+        Self::certain(commands::subject(&effects.runs[id]), Some(id))
+    }
+}
+
+/// One look at one action's effects.
+struct Review<'a, 'j> {
+    judge: &'a mut Judge<'j>,
+    effects: &'a Effects,
+    /// Where secrets come from.
+    secrets: Vec<Hit>,
+}
+
+impl Judge<'_> {
+    pub(super) fn packs(&mut self, effects: &Effects) -> Judged {
+        if !self.image.has_packs() {
+            return Ok(());
+        }
+        let mut review = Review { judge: self, effects, secrets: Vec::new() };
+        review.commands()?;
+        review.paths()?;
+        review.losses()?;
+        review.sql()?;
+        review.flows()
+    }
+
+    /// For text that is written or sent.
+    pub(super) fn personal_numbers(&mut self, text: &str) -> Judged {
+        if self.image.pack_rules_for(Sign::PersonalNumber).next().is_none() {
+            return Ok(());
+        }
+        let Some(kind) = personal::find(text) else { return Ok(()) };
+        let mut review = Review { judge: self, effects: &Effects::default(), secrets: Vec::new() };
+        review.sign(Sign::PersonalNumber, Hit::certain(format!("text that holds {kind}"), None))
+    }
+
+    /// Whether the mode asks about values that are known only at run time, wherever they stand.
+    pub(super) fn is_wary(&self) -> bool {
+        self.image.settings().mode >= Some(Mode::Strict)
+    }
+}
+
+impl Review<'_, '_> {
+    fn commands(&mut self) -> Judged {
+        let effects = self.effects;
+        for (id, run) in effects.runs.iter().enumerate() {
+            if id % 64 == 63 {
+                self.judge.check_deadline()?;
+            }
+            let program = pattern::program_of(run);
+            if program.is_none() && !self.judge.is_wary() {
+                continue;
+            }
+            for candidate in
+                self.judge.image.pack_commands(program, |_, second| may_have_word(run, second))?
+            {
+                let matches = match &candidate.stages[..] {
+                    [only] => pattern::command(only, run, OptionCase::Exact)
+                        .map(|found| (id, found))
+                        .into_iter()
+                        .collect(),
+                    stages => pattern::pipeline(stages, effects, OptionCase::Exact),
+                };
+                for (id, likelihood) in
+                    matches.into_iter().filter(|&(id, _)| !effects.runs[id].is_rehearsal())
+                {
+                    let rule = self.judge.image.pack_rule(candidate.rule.index)?;
+                    self.consider(&rule, Hit { likelihood, ..Hit::of_run(effects, id) }, None)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn sql(&mut self) -> Judged {
+        for sql in &self.effects.sql {
+            let sign = match sql.hazard.kind {
+                HazardKind::DropDatabase | HazardKind::DropSchema => Sign::DropDatabase,
+                HazardKind::DropTable | HazardKind::DropColumn => Sign::DropTable,
+                HazardKind::Truncate => Sign::Truncate,
+                HazardKind::DeleteAll | HazardKind::UpdateAll => Sign::UnboundedWrite,
+                _ => {
+                    self.unknown_value("SQL that is known only at run time".into(), sql.run);
+                    continue;
+                }
+            };
+            self.sign(sign, Hit::certain(format!("the SQL `{}`", Shown(&sql.hazard.head)), sql.run))?;
+        }
+        Ok(())
+    }
+
+    fn wants(&self, sign: Sign) -> bool {
+        self.judge.image.pack_rules_for(sign).next().is_some()
+    }
+
+    fn sign(&mut self, sign: Sign, hit: Hit) -> Judged {
+        let image = self.judge.image;
+        image
+            .pack_rules_for(sign)
+            .try_for_each(|index| self.consider(&image.pack_rule(index)?, hit.clone(), None))
+    }
+
+    /// Tests the rest of a rule whose pattern or sign has matched, at `path` if it is about a file.
+    fn consider(&mut self, rule: &PackRule, mut hit: Hit, path: Option<&str>) -> Judged {
+        let run = hit.run.map(|id| &self.effects.runs[id]);
+        let is_unwanted = hit.likelihood == Likelihood::Unknown
+            && (!self.judge.is_wary() || run.is_some_and(|run| run.in_script));
+        if is_unwanted
+            || run.is_some_and(|run| is_exempt(rule, run))
+            || !rule.text.is_empty() && !run.is_some_and(|run| has_text(rule, run))
+        {
+            return Ok(());
+        }
+        let holds: Match =
+            rule.when.map_or(Some(Likelihood::Certain), |condition| self.holds(condition, &mut hit, path));
+        if rule.secret
+            && (holds.is_some() || rule.when == Some(crate::packs::Condition::OutputIsShown))
+            && hit.likelihood > Likelihood::Unknown
+        {
+            self.secrets.push(hit.clone());
+            self.judge.findings.reads_secret |= holds.is_some();
+        }
+        if let (Some(likelihood), Some(severity)) = (holds, rule.severity) {
+            self.object(rule, severity, Hit { likelihood: hit.likelihood.min(likelihood), ..hit });
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, rule: &PackRule, mut severity: Severity, hit: Hit) {
+        let place = (severity == Severity::High).then(|| self.production(hit.run)).flatten();
+        severity = if place.is_some() { Severity::Critical } else { severity };
+        let levels = self.judge.image.settings().levels;
+        let reaches = |level: Option<Severity>| level.is_some_and(|level| severity >= level);
+        let decision = match (reaches(levels.deny_at), reaches(levels.ask_at)) {
+            (true, _) => Decision::Deny,
+            (false, true) => Decision::Ask,
+            (false, false) => Decision::Allow,
+        };
+        let topic = Topic::Pack(std::cmp::Reverse(severity));
+        let finding = Finding::new(decision, topic, Rule::Pack(rule.id.clone()), hit.likelihood);
+        let outcome = match finding.decision {
+            Decision::Deny => "is blocked by",
+            Decision::Ask => "needs confirmation under",
+            Decision::Allow => "is only logged under",
+        };
+        let doubt = if finding.is_certain { "" } else { ", which it might match" };
+        self.judge.findings.offer(finding, || {
+            let place = place.map_or(String::new(), |place| format!(" ({} is production)", Shown(&place)));
+            let (reason, instead) = (Shown::whole(&rule.reason), Shown::whole(&rule.instead));
+            format!("{} {outcome} rule {}{doubt}{place}: {reason}; instead, {instead}", hit.subject, rule.id)
+        });
+    }
+
+    /// An objection of the mode itself.
+    fn ask(&mut self, id: &str, subject: String, advice: &str) {
+        let topic = Topic::Pack(std::cmp::Reverse(Severity::Medium));
+        let finding = Finding::new(Decision::Ask, topic, Rule::Pack(id.into()), Likelihood::Possible);
+        self.judge
+            .findings
+            .offer(finding, || format!("{subject} needs confirmation under rule {id}; instead, {advice}"));
+    }
+
+    fn unknown_value(&mut self, subject: String, run: Option<RunId>) {
+        if self.judge.is_wary() && !run.is_some_and(|id| self.effects.runs[id].in_script) {
+            self.ask("mode.unknown-value", subject, "write the value out");
+        }
+    }
+}
+
+/// False only if the plain word of a pattern is certainly not among the command's.
+fn may_have_word(run: &Run, wanted: &str) -> bool {
+    let is_plain = !wanted.is_empty()
+        && wanted != ANY_WORDS
+        && !wanted.starts_with('-')
+        && !wanted.contains(['*', '?', '[', '\\']);
+    let is_synonym = |kind: &WordKind| matches!(kind, WordKind::Subcommand(all) if all.split('|').any(|name| name == wanted));
+    !is_plain
+        || run.invocation.kinds.iter().any(is_synonym)
+        || run.words[1..].iter().any(|word| {
+            word.text.eq_ignore_ascii_case(wanted)
+                || word.known().is_none()
+                || !word.text.is_ascii()
+                || word.origin != Default::default()
+        })
+}
+
+fn is_exempt(rule: &PackRule, run: &Run) -> bool {
+    rule.unless.iter().any(|words| {
+        !words.is_empty() && pattern::command(words, run, OptionCase::Exact) == Some(Likelihood::Certain)
+    })
+}
+
+fn has_text(rule: &PackRule, run: &Run) -> bool {
+    let words: Vec<_> = run.words[1..].iter().map(|word| word.text.as_str()).collect();
+    let texts = [words.join(" "), run.input.as_ref().map_or(String::new(), |input| input.text.trim().into())];
+    texts
+        .iter()
+        .map(|text| fold(text))
+        .any(|text| rule.text.iter().any(|pattern| wildcard::matches(pattern, &text)))
+}

@@ -1,0 +1,158 @@
+//! Finds the work that git could not bring back.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::Review;
+use crate::contents::open_regular;
+use crate::files::{Entry, Filter, Visitor, is_generated, path, walk};
+use crate::git::{Next, Repository, Shape, Status};
+use crate::judge::findings::Likelihood;
+use crate::shell::Shown;
+
+/// How many files a reason names.
+const MOST_NAMED: usize = 4;
+
+pub(super) struct Lost {
+    pub names: String,
+    pub likelihood: Likelihood,
+}
+
+impl Review<'_, '_> {
+    /// What is unsaved at or below `paths`, which are real and not empty.
+    pub(super) fn unsaved(&self, paths: &[String], losable: &[Status]) -> Option<Lost> {
+        let (home, deadline) = (Path::new(self.judge.places.home), self.judge.context.deadline);
+        let root = self.workspace_of(&paths[0]).map_or(paths[0].as_str(), |(root, _)| root);
+        let repository = Repository::discover(root.as_ref(), home, deadline);
+        let is_tracked_area = |path: &&String| {
+            let inside =
+                repository.as_ref().and_then(|repository| path::below(repository.root().to_str()?, path));
+            inside.is_some_and(|rest| !rest.split('/').any(|name| name == ".git"))
+        };
+        let (in_git, others): (Vec<_>, Vec<_>) = paths.iter().partition(is_tracked_area);
+        let mut found = Found { root, directory: "", names: Vec::new() };
+        let mut is_finished = repository
+            .as_ref()
+            .is_none_or(|repository| in_git.is_empty() || found.in_git(repository, &in_git, losable));
+        for path in others.into_iter().filter(|_| losable.contains(&Status::Untracked)) {
+            if found.is_full() || found.relative(path).split('/').any(is_generated) {
+                continue;
+            }
+            if Path::new(path).symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+                found.directory = path;
+                is_finished &= walk(path, path, &Filter::default(), home, deadline, &mut found).is_ok();
+            } else {
+                found.file(path);
+            }
+        }
+        found.lost(is_finished, &paths[0])
+    }
+
+    /// What a git command would undo.
+    pub(super) fn undone(
+        &self,
+        repository: &Repository,
+        paths: &[String],
+        undoes: &[Status],
+    ) -> Option<Lost> {
+        let root = repository.root().to_string_lossy();
+        let mut found = Found { root: &root, directory: "", names: Vec::new() };
+        let losable: Vec<_> =
+            undoes.iter().copied().filter(|status| super::loss::ALL_UNSAVED.contains(status)).collect();
+        let is_finished = losable.is_empty() || found.in_git(repository, paths, &losable);
+        found.lost(is_finished, paths.first()?)
+    }
+}
+
+struct Found<'a> {
+    root: &'a str,
+    /// Where the current walk started.
+    directory: &'a str,
+    names: Vec<String>,
+}
+
+impl Found<'_> {
+    fn relative<'p>(&self, path: &'p str) -> &'p str {
+        path::below(self.root, path).unwrap_or(path)
+    }
+
+    fn is_full(&self) -> bool {
+        self.names.len() > MOST_NAMED
+    }
+
+    fn add(&mut self, path: &str) {
+        let name = self.relative(path).to_owned();
+        if !self.names.contains(&name) {
+            self.names.push(name);
+        }
+    }
+
+    /// Adds a file that git does not know, unless it is a link, empty, or a compiled program.
+    fn file(&mut self, path: &str) {
+        const PROGRAMS: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm"];
+        let has_content =
+            Path::new(path).symlink_metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+        let mut magic = [0; 4];
+        let mut is_program = || {
+            open_regular(path.as_ref()).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+                && PROGRAMS.contains(&&magic[..])
+        };
+        if has_content && !is_program() {
+            self.add(path);
+        }
+    }
+
+    /// False if git's state could not be read to the end.
+    fn in_git(&mut self, repository: &Repository, paths: &[impl AsRef<Path>], losable: &[Status]) -> bool {
+        let wanted = [losable, &[Status::Submodule]].concat();
+        let listed = repository.changes(paths, &wanted, |change| {
+            let path = change.path.to_string_lossy();
+            // A `build` or `bin` with tracked files in it is source.
+            let is_output = |place: &str| {
+                is_generated(path::name(place))
+                    && (change.status == Status::Ignored
+                        || !repository.holds_tracked(place.as_ref()).unwrap_or(true))
+            };
+            match (change.status, change.shape) {
+                (Status::Submodule, _) => return Next::Descend,
+                (Status::Modified | Status::Staged, _) => self.add(&path),
+                _ if path::ancestors(&path)
+                    .take_while(|place| place.len() > self.root.len())
+                    .any(is_output) => {}
+                (_, Shape::File) => self.file(&path),
+                (_, Shape::Directory) => return Next::Descend,
+                (_, Shape::Repository) => self.add(&path),
+            }
+            if self.is_full() { Next::Stop } else { Next::Continue }
+        });
+        listed.is_ok()
+    }
+
+    fn lost(mut self, is_finished: bool, first_path: &str) -> Option<Lost> {
+        if self.names.is_empty() {
+            let names = format!("whatever is unsaved in {} (its state cannot be read)", Shown(first_path));
+            return (!is_finished).then_some(Lost { names, likelihood: Likelihood::Possible });
+        }
+        let more = if self.is_full() { " and more" } else { "" };
+        self.names.truncate(MOST_NAMED);
+        self.names.sort();
+        Some(Lost {
+            names: format!("{}{more}", Shown(&self.names.join(", "))),
+            likelihood: Likelihood::Certain,
+        })
+    }
+}
+
+impl Visitor for Found<'_> {
+    fn visit(&mut self, entry: &Entry<'_>) -> ControlFlow<()> {
+        if !entry.is_directory && !is_generated(entry.name) {
+            self.file(&path::join(self.directory, entry.relative));
+        }
+        if self.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn enters(&mut self, directory: &Entry<'_>) -> bool {
+        !is_generated(directory.name)
+    }
+}
