@@ -5,7 +5,7 @@ use std::time::Duration;
 use bincode::{Decode, Encode};
 
 use crate::packs::Severity;
-use crate::verdict::named;
+use crate::verdict::{Decision, named};
 
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Settings {
@@ -108,6 +108,17 @@ pub enum Enforcement {
 pub struct Levels {
     pub deny_at: Option<Severity>,
     pub ask_at: Option<Severity>,
+}
+
+impl Levels {
+    pub fn decision(self, severity: Severity) -> Decision {
+        let reaches = |level: Option<Severity>| level.is_some_and(|level| severity >= level);
+        match (reaches(self.deny_at), reaches(self.ask_at)) {
+            (true, _) => Decision::Deny,
+            (false, true) => Decision::Ask,
+            (false, false) => Decision::Allow,
+        }
+    }
 }
 
 impl Mode {

@@ -44,7 +44,14 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn new(decision: Decision, rule: Rule, reason: impl Into<String>) -> Self {
-        Self { decision, rule, reason: reason.into(), notice: None, also_asking: Vec::new(), reads_secret: false }
+        Self {
+            decision,
+            rule,
+            reason: reason.into(),
+            notice: None,
+            also_asking: Vec::new(),
+            reads_secret: false,
+        }
     }
 
     /// The denial of a call that could not be judged.

@@ -77,7 +77,9 @@ fn no_tool_is_a_way_round_a_rule() {
             json!({"notebook_path": "a.ipynb", "new_source": token()}),
             "deny secrets.github-pat",
         ),
-        ("Grep", json!({"pattern": "A"}), DENIED),
+        // The audit log lies in the project too, and built-ins are reported first.
+        ("Grep", json!({"pattern": "A"}), "deny builtin.self"),
+        ("Grep", json!({"pattern": "A", "path": "app"}), DENIED),
         ("Grep", json!({"pattern": "A", "glob": "*.{rs,md}"}), ALLOWED),
         ("Grep", json!({"pattern": "A", "glob": "*.rs,.env"}), DENIED),
         ("Grep", json!({"pattern": "A", "glob": "*.{rs,md} .env"}), DENIED),

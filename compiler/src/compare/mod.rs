@@ -10,6 +10,7 @@ mod formula;
 pub(crate) mod hosts;
 mod inquiry;
 pub(crate) mod mcp;
+mod packs;
 pub(crate) mod rules;
 mod settings;
 

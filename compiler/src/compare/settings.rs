@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use cyberboar_runtime::packs::Severity;
 use cyberboar_runtime::settings::{
-    Briefing, Containing, InlineCode, Posture, Secrets, SecretsAction, Settings, Tripwire,
+    Briefing, Containing, Enforcement, InlineCode, Mode, Posture, Secrets, SecretsAction, Settings, Tripwire,
 };
 use semver::Version;
 
 use super::inquiry::Inquiry;
-use super::{Direction, Example, Kind, Relation};
+use super::{Direction, Example, Kind, Relation, packs};
+use crate::policy::Policy;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SettingChange {
@@ -40,7 +42,7 @@ const SENTINELS: &[&str] = &[
 ];
 
 pub fn compare(inquiry: &mut Inquiry<'_>) {
-    let [old, new] = inquiry.policies.map(|policy| values(&policy.settings));
+    let [old, new] = inquiry.policies.map(values);
     for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old.text != new.text) {
         let effect = match (
             new.strictness.is_at_least(&old.strictness),
@@ -53,12 +55,17 @@ pub fn compare(inquiry: &mut Inquiry<'_>) {
         };
         inquiry.found.settings.push(SettingChange { name: old.name, old: old.text, new: new.text, effect });
     }
+    let cases = packs::examples(inquiry.policies);
     for direction in [Direction::Looser, Direction::Stricter] {
         if inquiry.found.witnesses.iter().all(|witness| witness.direction() != direction) {
             inquiry.try_examples(
                 "settings",
                 direction,
-                SENTINELS.iter().map(|&line| Example::new(Kind::Command, line)),
+                cases
+                    .iter()
+                    .map(String::as_str)
+                    .chain(SENTINELS.iter().copied())
+                    .map(|line| Example::new(Kind::Command, line)),
             );
         }
     }
@@ -99,9 +106,14 @@ impl Strictness {
 }
 
 /// Names every field, so that a new setting cannot compile until it is compared.
-fn values(settings: &Settings) -> Vec<Value> {
+fn values(policy: &Policy) -> Vec<Value> {
     let Settings {
         minimum_version,
+        mode,
+        enforcement,
+        levels,
+        packs: _,
+        production,
         posture,
         containing,
         inline_code,
@@ -113,7 +125,7 @@ fn values(settings: &Settings) -> Vec<Value> {
         audit_sink,
         ship_every,
         pull_every,
-    } = settings;
+    } = &policy.settings;
     let value = |name, text: String, strictness| Value { name, text, strictness };
     let exemptions = |name, items: &[String]| {
         let items: BTreeSet<_> = items.iter().cloned().collect();
@@ -123,6 +135,22 @@ fn values(settings: &Settings) -> Vec<Value> {
     let posture_text = if *posture == Posture::AllowListed { "allow-listed" } else { "deny-listed" };
     vec![
         value("minimumVersion", optional(minimum_version), Strictness::Floor(floor)),
+        // Beyond its packs, levels and inline code, a mode says how wary to be of what is unknown.
+        value(
+            "mode",
+            optional(&mode.map(Mode::name)),
+            Strictness::rank(mode.max(&Some(Mode::Balanced)), [&Some(Mode::Balanced), &Some(Mode::Strict)]),
+        ),
+        value("enforcement", word(enforcement), Strictness::rank(*enforcement, [Enforcement::Monitor])),
+        value("levels.denyAt", levels.deny_at.map_or("never", Severity::name).into(), Strictness::Irrelevant),
+        value("levels.askAt", levels.ask_at.map_or("never", Severity::name).into(), Strictness::Irrelevant),
+        value("packs", packs::summary(policy), Strictness::Demands(packs::demands(policy))),
+        value(
+            "production",
+            format!("{production:?}"),
+            Strictness::Demands(production.iter().cloned().collect()),
+        ),
+        exemptions("network.allow", &packs::listed_hosts(policy)),
         // What it does shows in the categories.
         value("defaults.posture", posture_text.into(), Strictness::Irrelevant),
         value(

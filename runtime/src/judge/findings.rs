@@ -105,9 +105,9 @@ impl Findings {
         let is_monitored = self.enforcement == Enforcement::Monitor
             && !matches!(finding.topic, Topic::Guard | Topic::Collateral);
         if finding.decision == Decision::Ask && !is_monitored && !self.asking.contains(&finding.rule) {
-self.asking.push(finding.rule.clone());
-}
-let strictest = if is_monitored { &mut self.monitored } else { &mut self.enforced };
+            self.asking.push(finding.rule.clone());
+        }
+        let strictest = if is_monitored { &mut self.monitored } else { &mut self.enforced };
         if strictest.as_ref().is_none_or(|(best, _)| finding.rank() < best.rank()) {
             *strictest = Some((finding, subject()));
         }
@@ -135,7 +135,7 @@ let strictest = if is_monitored { &mut self.monitored } else { &mut self.enforce
         }
         verdict.reads_secret = self.reads_secret && verdict.decision != Decision::Deny;
         verdict.also_asking = self.asking.into_iter().filter(|rule| *rule != verdict.rule).collect();
-Ok(verdict)
+        Ok(verdict)
     }
 }
 

@@ -165,13 +165,7 @@ impl Review<'_, '_> {
     fn object(&mut self, rule: &PackRule, mut severity: Severity, hit: Hit) {
         let place = (severity == Severity::High).then(|| self.production(hit.run)).flatten();
         severity = if place.is_some() { Severity::Critical } else { severity };
-        let levels = self.judge.image.settings().levels;
-        let reaches = |level: Option<Severity>| level.is_some_and(|level| severity >= level);
-        let decision = match (reaches(levels.deny_at), reaches(levels.ask_at)) {
-            (true, _) => Decision::Deny,
-            (false, true) => Decision::Ask,
-            (false, false) => Decision::Allow,
-        };
+        let decision = self.judge.image.settings().levels.decision(severity);
         let topic = Topic::Pack(std::cmp::Reverse(severity));
         let finding = Finding::new(decision, topic, Rule::Pack(rule.id.clone()), hit.likelihood);
         let outcome = match finding.decision {
