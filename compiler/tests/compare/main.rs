@@ -20,6 +20,8 @@ fn policy(spec: &str) -> Compiled {
 /// None of these directories exists.
 fn context(home: &str, workspace: &str) -> Context {
     Context {
+        resources: Vec::new(),
+        secret_mark: None,
         cwd: workspace.into(),
         home: home.into(),
         workspaces: vec![workspace.into()],
