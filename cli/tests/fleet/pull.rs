@@ -243,6 +243,28 @@ fn a_hook_that_races_installs_is_never_denied() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_whole_install_may_pass_between_the_hook_s_two_reads() {
+    if !crate::setting::is_installed("strace") {
+        return;
+    }
+    let site = Site::installed(1);
+    site.publish(2);
+    site.write("trace", "");
+    let hook = Sandbox::hook_line(&format!("--policy {INSTALLED} --pubkey pub")).replacen(
+        "cyberboar",
+        "$CYBERBOAR",
+        1,
+    );
+    let pause = format!("-P {SIG} -e inject=/^open:delay_enter=2000000:when=1");
+    let hook = site.start(&format!("exec strace -qq -o trace {pause} {hook} 2>/dev/null"));
+    wait_until(|| site.text("trace").contains(SIG));
+    site.pull("").ok();
+    let ran = crate::sandbox::finish(hook, site.payload("WebSearch", json!({"query": "weather"})));
+    assert_eq!(site.outcome(&ran), "allow builtin.harmlessTool");
+}
+
+#[test]
 fn only_a_valid_installed_policy_makes_it_a_service() {
     let site = Site::new();
     let line = format!("cyberboar {} 2>errors", site.pull_line(""));
