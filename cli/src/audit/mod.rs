@@ -86,7 +86,7 @@ pub fn random_id() -> io::Result<uuid::Uuid> {
     Ok(uuid::Builder::from_random_bytes(random()?).into_uuid())
 }
 
-fn random<const N: usize>() -> io::Result<[u8; N]> {
+pub fn random<const N: usize>() -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
     Ok(bytes)

@@ -27,9 +27,3 @@ fn strict_json<Message: DeserializeOwned>(bytes: &[u8]) -> Result<Message> {
     ensure!(bytes.trim_ascii_start().starts_with(b"{"), "not a JSON object");
     serde_json::from_slice(bytes).map_err(|error| anyhow!(excerpt(&error.to_string())))
 }
-
-fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(|error| anyhow!("no randomness: {error}"))?;
-    Ok(bytes)
-}

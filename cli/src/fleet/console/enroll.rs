@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::certificate::Certificate;
 use super::identity::{CERTIFICATE, ID, KEY, Parts, RECORD, Record};
 use super::{Console, Endpoint, Identity, MAX_ANSWER, PublicKey, Store, exchange};
+use crate::audit::random_id;
 use crate::files;
 use crate::fleet::net::{Client, Roots, Url};
-use crate::fleet::{State, Warn, disk, random, strict_json};
+use crate::fleet::{State, Warn, disk, strict_json};
 
 const PATH: &str = "/api/v1/enroll";
 const TOKEN_PREFIX: &str = "cyberboar_enroll_";
@@ -104,7 +105,7 @@ impl Enrollment<'_> {
     /// Both are saved before anything is sent, so that a lost answer costs no use of the token.
     fn create_id_and_key(&self) -> Result<()> {
         self.state.make_private()?;
-        self.create(ID, || Ok(format!("{}\n", uuid::Builder::from_random_bytes(random()?).into_uuid())))?;
+        self.create(ID, || Ok(format!("{}\n", random_id()?)))?;
         self.create(KEY, || {
             let key = self.generate()?;
             disk::remove(&self.state.path(CERTIFICATE))?;

@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 use ureq::http::HeaderMap;
 
 use super::key::{EndpointKey, PublicKey};
+use crate::audit::random;
 use crate::fleet::net::Answer;
-use crate::fleet::random;
 
 const DIGEST: &str = "content-digest";
 const INPUT: &str = "signature-input";
