@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::process;
 use crate::text::shell_word;
 
+/// Where `init` has the hook log, in the state directory.
+pub const AUDIT_LOG: &str = "audit.jsonl";
+
 /// Where state is kept without `--state`. A variable counts only if it is an absolute path.
 pub fn default_directory(home: Option<&Path>) -> Option<PathBuf> {
     let state_home = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());

@@ -9,13 +9,39 @@ use cyberboar_runtime::secrets::redact;
 pub fn printable(text: impl Display) -> String {
     let mut plain = String::new();
     for character in text.to_string().chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if steers(character) {
             plain.extend(character.escape_default());
         } else {
             plain.push(character);
         }
     }
     plain
+}
+
+fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A quick test for text that needs no escaping.
+pub fn is_plain(text: &str) -> bool {
+    // Without a short cut, this is done many bytes at a time.
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'))
+}
+
+/// The same JSON as one plain line. JSON itself leaves DEL, C1 controls and reordering marks as they are.
+pub fn escape_json(json: &str) -> Cow<'_, str> {
+    if is_plain(json) {
+        return json.into();
+    }
+    let mut plain = String::new();
+    for character in json.chars() {
+        match character {
+            '\t' | '\n' | '\r' => plain.push(' '),
+            _ if steers(character) => _ = write!(plain, "\\u{:04x}", u32::from(character)),
+            _ => plain.push(character),
+        }
+    }
+    plain.into()
 }
 
 /// Keeps the lines of a diagnostic, and makes each printable.

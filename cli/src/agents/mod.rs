@@ -98,7 +98,6 @@ pub trait Agent: Sync {
     }
 
     /// What it sends before it runs `command` in `project`.
-    #[expect(dead_code)]
     fn shell_input(&self, command: &str, project: &Path, session: &str) -> Value;
 }
 

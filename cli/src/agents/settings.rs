@@ -9,7 +9,9 @@ use super::paths::variable;
 pub const SETTINGS: &[&str] = &[
     // Claude Code. Copilot and Cursor read some of these too.
     ".claude/settings.json",
+    ".claude/settings.json.cyberboar",
     ".claude/settings.local.json",
+    ".claude/settings.local.json.cyberboar",
     ".claude/agents",
     ".claude/commands",
     ".claude/plugins",
@@ -17,6 +19,7 @@ pub const SETTINGS: &[&str] = &[
     ".mcp.json",
     "~/.claude.json",
     "~/.claude/settings.json",
+    "~/.claude/settings.json.cyberboar",
     "~/.claude/settings.local.json",
     "~/.claude/agents",
     "~/.claude/commands",

@@ -11,13 +11,13 @@ use anyhow::{Context, Result, anyhow};
 
 use super::{Command, Run};
 use crate::agents::{self, Agent};
-use crate::briefing;
-use crate::flags::hook::{self, AGENT, ANCHOR};
+use crate::flags::hook::{self, AGENT, ANCHOR, STATE};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
-use crate::policy::{self, Identity, Trust};
+use crate::policy::{self, Cache, Identity, Trust};
 use crate::process::{self, Stream, signals};
 use crate::signing::keys;
 use crate::text::printable;
+use crate::{briefing, state};
 
 const POLICY: Flag = Flag { help: "policy or image to describe", ..hook::POLICY };
 const PUBKEY: Flag = Flag { help: "describe the policy only if this key signed it", ..hook::PUBKEY };
@@ -25,7 +25,7 @@ const PUBKEY: Flag = Flag { help: "describe the policy only if this key signed i
 pub const COMMAND: Command = Command {
     name: "brief",
     summary: "answer a session-start hook with the policy's briefing for the agent",
-    syntax: Syntax { flags: &[&AGENT, &POLICY, &PUBKEY, &ANCHOR], operands: Operands::None },
+    syntax: Syntax { flags: &[&AGENT, &POLICY, &PUBKEY, &STATE, &ANCHOR], operands: Operands::None },
     run: Run::Raw(run),
 };
 
@@ -63,7 +63,12 @@ fn describe(args: &Args<'_>) -> Result<String> {
     _ = CALLER.set(agent);
     let path = hook::policy(args, hook::project(args).as_deref()).context("there is no --policy")?;
     let key = args.has(&PUBKEY).then(|| keys::read_public(args.needed_path(&PUBKEY)?)).transpose()?;
-    let trust = key.as_ref().map_or(Trust::Unsigned(None), Trust::Key);
+    // The state may hold the hook to an earlier text of the policy.
+    let state = args
+        .path(&STATE)
+        .map(Into::into)
+        .or_else(|| state::default_directory(std::env::home_dir().as_deref()));
+    let trust = key.as_ref().map_or(Trust::Unsigned(state.as_deref().map(Cache::read_only)), Trust::Key);
     let policy = policy::load(&path, trust, &mut Identity::default())
         .map_err(|error| anyhow!("the policy {} cannot be used: {error}", path.display()))?;
     if let Err(denial) = policy.require_version() {

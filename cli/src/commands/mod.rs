@@ -1,27 +1,33 @@
 //! One file for each command, and the table that finds them.
 
+mod apply;
 mod approve;
 mod brief;
 mod bundle;
 mod check;
 mod diff;
+mod doctor;
 mod enroll;
 mod evidence;
 mod explain;
 mod factor;
 mod help;
 mod hook;
+mod init;
 mod inspect;
 mod keygen;
+mod log;
 mod outcome;
 mod pins;
 mod policy;
 mod proxy;
 mod pull;
+mod reference;
 mod remote;
 mod run;
 mod ship;
 mod sign;
+mod status;
 mod test;
 mod unlock;
 mod verify;
@@ -36,7 +42,7 @@ use anyhow::Result;
 
 use crate::flags::{self, Args, Syntax, Usage};
 use crate::process::{Stream, signals};
-use crate::text::printable_lines;
+use crate::text::{escape_json, printable_lines};
 
 /// In the order of `cyberboar help`.
 const ALL: &[&Command] = &[
@@ -48,6 +54,11 @@ const ALL: &[&Command] = &[
     &diff::COMMAND,
     &policy::SET,
     &policy::HISTORY,
+    &init::COMMAND,
+    &apply::COMMAND,
+    &doctor::COMMAND,
+    &status::COMMAND,
+    &log::COMMAND,
     &approve::COMMAND,
     &factor::COMMAND,
     &keygen::COMMAND,
@@ -65,6 +76,8 @@ const ALL: &[&Command] = &[
     &evidence::EXPORT,
     &evidence::VERIFY,
     &unlock::COMMAND,
+    &reference::COMPLETIONS,
+    &reference::MAN,
     &version::COMMAND,
     &help::COMMAND,
 ];
@@ -162,7 +175,9 @@ fn say(text: impl Display) -> io::Result<()> {
 }
 
 fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
-    Stream::Output.file().write_all((serde_json::to_string_pretty(value)? + "\n").as_bytes())
+    let json = serde_json::to_string_pretty(value)?;
+    let lines: String = json.lines().map(|line| escape_json(line) + "\n").collect();
+    Stream::Output.file().write_all(lines.as_bytes())
 }
 
 fn warn(text: impl Display) {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Flag, Operands, Syntax};
 
-pub fn command(name: &str, summary: &str, syntax: &Syntax) -> String {
+pub fn usage(name: &str, syntax: &Syntax) -> String {
     let flags = if syntax.flags.is_empty() { "" } else { " [flags]" };
     let operands = match syntax.operands {
         Operands::None => String::new(),
@@ -14,7 +14,11 @@ pub fn command(name: &str, summary: &str, syntax: &Syntax) -> String {
         Operands::Two(first, second) => format!(" {first} {second}"),
         Operands::Many(operand) => format!(" {operand}..."),
     };
-    let mut text = format!("usage: cyberboar {name}{flags}{operands}\n\n{summary}\n");
+    format!("cyberboar {name}{flags}{operands}")
+}
+
+pub fn command(name: &str, summary: &str, syntax: &Syntax) -> String {
+    let mut text = format!("usage: {}\n\n{summary}\n", usage(name, syntax));
     if !syntax.flags.is_empty() {
         text += "\n";
         text += &columns(syntax.flags.iter().map(|flag| (spelling(flag), meaning(flag))).collect());
@@ -32,13 +36,13 @@ pub fn columns(rows: Vec<(String, String)>) -> String {
     text
 }
 
-fn spelling(flag: &Flag) -> String {
+pub fn spelling(flag: &Flag) -> String {
     let alias = flag.alias.map(|alias| format!("-{alias}, ")).unwrap_or_default();
     let value = flag.value.map(|value| format!(" {value}")).unwrap_or_default();
     format!("{alias}--{}{value}", flag.name)
 }
 
-fn meaning(flag: &Flag) -> String {
+pub fn meaning(flag: &Flag) -> String {
     let notes = [
         flag.required.then(|| "required".to_owned()),
         flag.variable.map(|variable| format!("env {variable}")),

@@ -1,11 +1,20 @@
 //! Command lines as Go's `flag` package reads them. Flags are data: parsing and help share them.
 
+pub mod completion;
 pub mod help;
 pub mod hook;
+pub mod manual;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+
+/// A command, as the man page and the completions describe it.
+pub struct Topic {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub syntax: &'static Syntax,
+}
 
 /// What a command accepts.
 pub struct Syntax {

@@ -60,6 +60,19 @@ impl<'a> Loaded<'a> {
         verdict
     }
 
+    pub fn expiry(&self) -> Expiry {
+        self.expiry
+    }
+
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    /// Whether a cached or sibling image spared compiling the YAML.
+    pub fn is_from_image(&self) -> bool {
+        self.original.is_some()
+    }
+
     /// An image is checked as it is read, so damage may show only now. If the image stood in for YAML,
     /// the call starts again from that.
     fn judge_or_recompile(&mut self, actions: &[Action<'_>], context: &Context) -> Verdict {

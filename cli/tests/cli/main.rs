@@ -1,6 +1,7 @@
 //! The real binary, end to end.
 
 mod agents;
+mod apply;
 mod approve;
 mod audit;
 mod claude_code;
@@ -8,9 +9,12 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod confine;
 mod diff;
+mod doctor;
 mod evidence;
 mod failures;
 mod gate;
+mod history;
+mod init;
 mod loading;
 mod outcome;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
@@ -20,5 +24,6 @@ mod reference;
 mod run;
 mod sandbox;
 mod session;
+mod shells;
 mod signing;
 mod terminal;

@@ -111,7 +111,11 @@ pub fn outcome(sandbox: &Sandbox, agent: &str, ran: &Ran) -> String {
         answer.retain(|key, _| key != "systemMessage" && key != "user_message");
     }
     assert_eq!((ran.status, answer), expected, "{agent}");
-    assert_eq!(ran.stderr, if ran.status == 2 { reason + "\n" } else { String::new() });
+    // An installed command line adds a last line of its own.
+    assert_eq!(
+        ran.stderr.trim_end_matches("cyberboar: blocked\n"),
+        if ran.status == 2 { reason + "\n" } else { String::new() }
+    );
     format!("{decision} {rule}")
 }
 

@@ -1,0 +1,68 @@
+//! Setting up in one command.
+
+use std::fs;
+
+use crate::agents::NAMES;
+use crate::apply::{apply, setup, snapshot};
+use crate::sandbox::{Sandbox, policy};
+
+const POLICY: &str = "../.config/cyberboar/policy.yaml";
+
+#[test]
+fn it_finds_agents_previews_without_asking_and_installs_with_write() {
+    let sandbox = Sandbox::new("{}");
+    // The PATH holds the shells that hooks are run with, and one agent.
+    sandbox.shell("mkdir ~/bin; ln -s $(command -v bash) ~/bin; ln -s bash ~/bin/codex", "").ok();
+    let init = |path: &str, flags: &str| {
+        sandbox.shell(&format!("PATH={path} cyberboar init --managed-dir ~/etc {flags}"), "y\n")
+    };
+    init("~/none", "").fails(1, "found no agent");
+    fs::create_dir(sandbox.path("../.claude")).unwrap();
+
+    let before = snapshot(&sandbox.home);
+    let preview = init("~/bin", "").ok();
+    assert!(
+        preview.starts_with("Agents: claude-code, codex\n")
+            && preview.contains("kind: Policy")
+            && preview.contains("trusted_hash")
+    );
+    assert_eq!(snapshot(&sandbox.home), before);
+
+    let done = init("~/bin", "--write").ok();
+    assert!(done.contains("\npassed   git status\ndenied   cat .env: access to .env is blocked"), "{done}");
+    assert!(sandbox.text(POLICY).lines().count() < 30);
+    assert_eq!(sandbox.run(&format!("check {POLICY}")).ok().lines().count(), 1);
+    assert!(setup(&sandbox, "log --decision deny").ok().contains("cat .env"));
+    setup(&sandbox, "doctor --agent claude-code,codex").ok();
+
+    sandbox.write(POLICY, policy("{files: {deny: ['**/.env']}}"));
+    assert!(!init("~/bin", "--write").ok().contains("wrote"));
+    assert_eq!(sandbox.text(POLICY), policy("{files: {deny: ['**/.env']}}"));
+}
+
+#[test]
+fn all_six_share_a_project_and_what_waits_for_trust_is_said() {
+    let sandbox = Sandbox::new("{}");
+    let ran = setup(&sandbox, &format!("init --scope project --agent {} --write", NAMES.join(",")));
+    assert_eq!(
+        (ran.status, ran.stdout.matches("does not trust").count(), ran.stdout.matches("\nok ").count()),
+        (1, 3, 3),
+        "{ran:?}"
+    );
+    assert!(sandbox.text(".cyberboar/policy.yaml").contains("kind: Policy"));
+}
+
+#[test]
+fn one_agents_broken_settings_do_not_hold_up_another_and_a_signed_hook_is_kept() {
+    let sandbox = Sandbox::signed("{}");
+    sandbox.write("../.cursor/hooks.json", "{");
+    apply(&sandbox, "--pubkey pub --write").ok();
+    let signed = sandbox.text("../.claude/settings.json");
+    setup(&sandbox, "init --agent claude-code,cursor,opencode --audit ../a.jsonl --write")
+        .fails(1, "cursor: left alone");
+    assert_eq!(
+        [sandbox.text("../.cursor/hooks.json"), sandbox.text("../.claude/settings.json")],
+        ["{".into(), signed]
+    );
+    setup(&sandbox, "doctor --agent opencode").ok();
+}
