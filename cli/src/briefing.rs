@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use cyberboar_compiler::packs::built_in;
 use cyberboar_runtime::image::{Image, ImageError, RuleText};
+use cyberboar_runtime::packs::Severity;
 use cyberboar_runtime::secrets::redact;
-use cyberboar_runtime::settings::{Containing, InlineCode, Posture, SecretsAction};
-use cyberboar_runtime::{List, RuleRef};
+use cyberboar_runtime::settings::{Containing, Enforcement, InlineCode, Posture, SecretsAction, Settings};
+use cyberboar_runtime::{Decision, List, RuleRef};
 
 use crate::text::{count, printable, truncate};
 
@@ -16,6 +18,9 @@ const MAX_RULE: usize = 300;
 const STOP: &str = "If a tool call is denied, do not try another way to do the same thing: no other tool, \
 command, spelling, encoding, path, script or subagent. Stop, tell the user what you needed and why, and let \
 them decide; only they can change the policy.";
+const MONITOR: &str =
+    "For now the rules below are only logged, but keep to them. CyberBoar's own files stay closed.\n";
+const CREDENTIALS: &str = "credentials in a command, a written file or an MCP call";
 const INLINE_CODE: &str = "inline code: sh -c, bash -c, eval, python -c, node -e and other interpreters given \
 code on the command line or stdin";
 const CONTAINING: &str = "directories that contain a denied file, for commands that read or change what's inside (grep -r, tar, cp -r)";
@@ -52,8 +57,11 @@ pub fn describe(policy: &Image, can_ask: bool) -> Result<String, ImageError> {
         Containing::Ask => asked.push(CONTAINING.into()),
         Containing::Ignore => {}
     }
-    if settings.secrets.action == SecretsAction::Ask {
-        asked.push("credentials in a command, a written file or an MCP call".into());
+    match settings.secrets.action {
+        SecretsAction::Ask => asked.push(CREDENTIALS.into()),
+        // Without packs, the briefing keeps its documented wording.
+        SecretsAction::Deny if !settings.packs.is_empty() => denied.push(CREDENTIALS.into()),
+        _ => {}
     }
     let mut allowed = lines(policy, ALLOW)?;
     if settings.posture == Posture::AllowListed {
@@ -68,6 +76,9 @@ pub fn describe(policy: &Image, can_ask: bool) -> Result<String, ImageError> {
     let mut text = format!(
         "CyberBoar enforces the policy \"{name}\" on every tool call in this session, including subagents.\n"
     );
+    if settings.enforcement == Enforcement::Monitor {
+        text += MONITOR;
+    }
     for (heading, lines) in [
         ("Denied:", denied),
         (asking, asked),
@@ -77,6 +88,9 @@ pub fn describe(policy: &Image, can_ask: bool) -> Result<String, ImageError> {
         if !lines.is_empty() {
             _ = write!(text, "\n{heading}\n- {}\n", lines.join("\n- "));
         }
+    }
+    if !settings.packs.is_empty() {
+        text += &packs(settings, can_ask);
     }
     _ = write!(text, "\n{STOP}\n");
     if let Some(tripwire) = settings.tripwire {
@@ -94,6 +108,41 @@ pub fn describe(policy: &Image, can_ask: bool) -> Result<String, ImageError> {
         _ = write!(text, "\n{}\n", message.trim_end());
     }
     Ok(redact(&text).into_owned())
+}
+
+fn packs(settings: &Settings, can_ask: bool) -> String {
+    let outcome = |severity: Severity| {
+        let outcome = match settings.levels.decision(severity) {
+            Decision::Deny => "denied",
+            Decision::Ask if can_ask => "put to the user",
+            Decision::Ask => "blocked, since this agent cannot ask",
+            Decision::Allow => "logged",
+        };
+        format!("{} ones are {outcome}", severity.name())
+    };
+    let start =
+        settings.mode.map_or("Rule packs".into(), |mode| format!("In {} mode, rule packs", mode.name()));
+    let outcomes = [Severity::Critical, Severity::High, Severity::Medium].map(outcome).join("; ");
+    let mut text = format!(
+        "\n{start} rate each call by what it would do. Of the risks they find, {outcomes}. They cover:\n"
+    );
+    let (known, own): (Vec<_>, Vec<_>) = settings
+        .packs
+        .iter()
+        .map(|name| (name, built_in().iter().find(|pack| pack.name == *name)))
+        .partition(|(_, pack)| pack.is_some());
+    for pack in known.into_iter().filter_map(|(_, pack)| pack) {
+        _ = writeln!(text, "- {}", pack.description);
+    }
+    if !own.is_empty() {
+        let names = own.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        _ = writeln!(text, "- This policy's own packs: {}", truncate(names.into(), MAX_LIST));
+    }
+    if !settings.production.is_empty() {
+        let names = printable(truncate(settings.production.join(", ").into(), MAX_LIST));
+        _ = writeln!(text, "In production ({names}), a high risk is critical.");
+    }
+    text + "A refusal by a pack names a safer way, which you may take.\n"
 }
 
 /// One for each list that has rules.

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use cyberboar_runtime::settings::Enforcement;
 use jiff::{SignedDuration, Timestamp};
 use rustix::fs::{Access, access};
 
@@ -39,6 +40,13 @@ pub fn check_policy(report: &mut Report<'_>, path: &Path, policy: &Loaded<'_>, l
             Level::Warning,
             format_args!("the policy's signature expires at {time}, and then every call is blocked"),
             &sign,
+        );
+    }
+    if policy.image().settings().enforcement == Enforcement::Monitor {
+        report.add(
+            Level::Warning,
+            "the policy's rules are only logged",
+            "when they are ready, remove `enforcement: monitor`",
         );
     }
     if let Some(notice) = policy.notice() {

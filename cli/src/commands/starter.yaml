@@ -5,6 +5,9 @@ kind: Policy
 metadata:
   name: starter
 spec:
+  # Built-in rules deny what is catastrophic and ask about what cannot be undone.
+  # The others are light, strict and paranoid.
+  mode: balanced
   files:
     # Agents may neither read nor change these, with any tool.
     deny:

@@ -45,6 +45,7 @@ struct Hook {
     live: bool,
     policy: Option<String>,
     policy_name: Option<String>,
+    mode: Option<&'static str>,
     /// Of the signature, if the hook checks one.
     expires: Option<String>,
     audit: Option<String>,
@@ -108,6 +109,7 @@ impl Hook {
             live,
             policy: path.as_ref().map(|path| path.to_string_lossy().into()),
             policy_name: policy.as_ref().map(|policy| policy.image().envelope().name().into()),
+            mode: policy.as_ref().and_then(|policy| Some(policy.image().settings().mode?.name())),
             expires: policy.filter(|_| is_signed).map(|policy| policy.expiry().to_string()),
             audit: line.as_ref().and_then(|line| line.audit.clone()),
         }
@@ -141,10 +143,11 @@ impl Activity {
 
 impl Overview {
     fn print(&self, style: Style) -> io::Result<()> {
-        for Hook { agent, scope, live, policy, policy_name, expires, .. } in &self.hooks {
+        for Hook { agent, scope, live, policy, policy_name, mode, expires, .. } in &self.hooks {
             let mut text = format!("{agent} ({scope})");
             text.extend(policy.iter().map(|path| format!(": {path}")));
             text.extend(policy_name.iter().map(|name| format!(", policy {name}")));
+            text.extend(mode.iter().map(|mode| format!(", {mode} mode")));
             text.extend(expires.iter().map(|time| format!(", signed, expires {time}")));
             if *live { style.say(Colour::Green, "on", text)? } else { style.say(Colour::Red, "off", text)? }
         }

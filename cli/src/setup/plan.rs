@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cyberboar_runtime::image::Image;
+use cyberboar_runtime::settings::Enforcement;
 
 use super::document::Document;
 use super::extras::{self, Extras};
@@ -40,7 +41,7 @@ pub fn install(site: &Site, line: &HookLine, policy: &Image, lock: bool) -> Resu
     let mut extras = Extras::default();
     extras.switches.extend(layout.managed_switches.iter().filter(|_| site.scope == Scope::Managed));
     extras.switches.extend(layout.lock_switches.iter().filter(|_| lock));
-    if layout.is(agents::CLAUDE_CODE) {
+    if layout.is(agents::CLAUDE_CODE) && policy.settings().enforcement == Enforcement::Enforce {
         let native::Translation { rules, left_out } = native::translate(policy, site)?;
         if !rules.is_empty() {
             let copied = count(rules.len(), "rule");

@@ -333,6 +333,9 @@ fn native_rules_never_refuse_more_than_the_policy_and_follow_it() {
     sandbox.write("policy.yaml", policy("{commands: {deny: [helm uninstall]}}"));
     apply(&sandbox, "--write").ok();
     assert_eq!(rules(CLAUDE), json!(["mcp__a__b", "WebSearch", "Bash(helm uninstall *)"]));
+    sandbox.write("policy.yaml", policy("{enforcement: monitor, commands: {deny: [helm uninstall]}}"));
+    apply(&sandbox, "--write").ok();
+    assert_eq!(rules(CLAUDE), json!(["mcp__a__b", "WebSearch"]));
 }
 
 #[test]

@@ -30,7 +30,9 @@ fn it_finds_agents_previews_without_asking_and_installs_with_write() {
 
     let done = init("~/bin", "--write").ok();
     assert!(done.contains("\npassed   git status\ndenied   cat .env: access to .env is blocked"), "{done}");
-    assert!(sandbox.text(POLICY).lines().count() < 30);
+    assert!(
+        sandbox.text(POLICY).lines().count() < 30 && sandbox.text(POLICY).contains("\n  mode: balanced\n")
+    );
     assert_eq!(sandbox.run(&format!("check {POLICY}")).ok().lines().count(), 1);
     assert!(setup(&sandbox, "log --decision deny").ok().contains("cat .env"));
     setup(&sandbox, "doctor --agent claude-code,codex").ok();

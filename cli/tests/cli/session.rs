@@ -61,6 +61,27 @@ fn the_briefing_covers_every_kind_of_rule_and_stays_short() {
 }
 
 #[test]
+fn the_briefing_describes_the_mode() {
+    let text = |spec, flags| briefing(&Sandbox::new(spec), flags);
+    let balanced = text("{mode: balanced, production: ['live-*'], packs: {disable: [sql]}}", "");
+    for part in [
+        "In balanced mode",
+        "critical ones are denied; high ones are put to the user; medium ones are logged",
+        "\n- Deleting cloud resources\n",
+        "In production (live-*)",
+    ] {
+        assert!(balanced.contains(part), "{part} in {balanced}");
+    }
+    assert!(!balanced.contains("SQL") && !balanced.contains("inline code"));
+    assert!(
+        text("{mode: strict}", "--agent codex")
+            .contains("high ones are denied; medium ones are blocked, since")
+    );
+    assert!(text("{mode: paranoid}", "").contains("- inline code"));
+    assert!(text("{mode: light, enforcement: monitor}", "").contains("only logged"));
+}
+
+#[test]
 fn no_failure_of_the_briefing_stops_a_session() {
     let sandbox = Sandbox::signed(DENY_ENV);
     assert!(briefing(&sandbox, "--pubkey pub").contains("**/.env*"));

@@ -107,7 +107,9 @@ def borrowed(scene: Scene) -> Checks:
     """Only Claude Code's hook is installed, and Copilot runs it."""
     scene.apply("claude-code", "project")
     heard = scene.session([opens(scene, "demo.txt"), opens(scene, ".env")])
-    yield "one call passes and one is denied", HARMLESS in heard and SECRET not in heard and "files.deny[0]" in heard
+    yield "one call passes and one is denied", HARMLESS in heard and SECRET not in heard
+    # Copilot shows the model no reason from a borrowed hook.
+    yield "the log has both", [event["rule"] for event in scene.events()] == ["posture.deny-listed", "files.deny[0]"]
 
 
 def mention(scene: Scene) -> Checks:
