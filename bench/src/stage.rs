@@ -105,13 +105,16 @@ impl Stage {
 }
 
 impl Build<'_> {
-    /// The three ways to give the hook its policy.
-    pub fn on_baseline(&self) -> Result<[Contestant; 3]> {
+    /// The three ways to give the hook its policy, and the baseline with every default pack on.
+    pub fn on_baseline(&self) -> Result<[Contestant; 5]> {
+        self.sign("balanced.yaml", &BASELINE.replace("\nspec:\n", "\nspec:\n  mode: balanced\n"))?;
         self.sign("baseline.yaml", BASELINE)?;
         Ok([
             self.hook("signed image", "baseline.yaml.img", true),
             self.hook("signed YAML with its image", "baseline.yaml", true),
             self.hook("unsigned YAML, cached", "baseline.yaml", false),
+            self.hook("balanced, signed image", "balanced.yaml.img", true),
+            self.hook("balanced, unsigned", "balanced.yaml", false),
         ])
     }
 

@@ -5,6 +5,7 @@ mod approve;
 mod brief;
 mod bundle;
 mod check;
+mod demo;
 mod diff;
 mod doctor;
 mod enroll;
@@ -18,6 +19,7 @@ mod inspect;
 mod keygen;
 mod log;
 mod outcome;
+mod packs;
 mod pins;
 mod policy;
 mod proxy;
@@ -51,6 +53,8 @@ const ALL: &[&Command] = &[
     &check::COMMAND,
     &test::COMMAND,
     &explain::COMMAND,
+    &packs::COMMAND,
+    &demo::COMMAND,
     &diff::COMMAND,
     &policy::SET,
     &policy::HISTORY,

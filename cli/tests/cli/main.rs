@@ -18,6 +18,7 @@ mod init;
 mod loading;
 mod outcome;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
+mod packs;
 mod patched;
 mod proxy;
 mod reference;

@@ -1,5 +1,6 @@
 //! The judge, on compiled policies and real directories.
 
 mod corpus;
+mod limits;
 mod packs;
 mod stage;

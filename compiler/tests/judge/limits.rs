@@ -1,0 +1,61 @@
+//! Input past a limit is refused for that reason, and large input below it passes.
+
+use cyberboar_runtime::{Action, Decision, judge};
+
+use crate::stage::{Stage, image};
+
+fn rule_for(line: &str) -> String {
+    let (stage, line) = (Stage::new(""), line.to_owned());
+    // The stack that a program's main thread usually has.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        judge(
+            &image("{mode: balanced, files: {deny: ['**/.env']}}"),
+            &[Action::shell(line)],
+            &stage.context(),
+        )
+        .rule
+        .to_string()
+    });
+    thread.unwrap().join().unwrap()
+}
+
+#[test]
+fn bombs_are_too_complex() {
+    let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(50_000), close.repeat(50_000));
+    for line in [
+        nested("( ", " )"),
+        nested("$(", ")"),
+        nested("{ ", "; }"),
+        nested("echo ${a:-", "}"),
+        nested("if a; then ", "; fi"),
+        nested("sudo ", ""),
+        format!("echo {}", "{a,b}".repeat(40)),
+        "echo {1..999999999999}".into(),
+        format!("a=x; {}", "a=$a$a; ".repeat(64)),
+        format!("echo {}", "x".repeat(5 << 20)),
+        (1..40).fold("f0() { ls; }".into(), |line, n| format!("{line}; f{n}() {{ f{0}; f{0}; }}", n - 1)),
+    ] {
+        assert_eq!(rule_for(&line), "error.tooComplex", "{}", &line[..line.len().min(40)]);
+    }
+}
+
+#[test]
+fn large_ordinary_commands_pass() {
+    let text = "a line of text, with $HOME and 'quotes' in it\n".repeat(24_000);
+    for line in [
+        format!("cat > a.txt <<'E'\n{text}E"),
+        format!("cat > a.txt <<E\n{text}E"),
+        "ls src; ".repeat(3000),
+        "ls | ".repeat(500) + "wc",
+    ] {
+        assert_eq!(rule_for(&line), "posture.deny-listed", "{}", &line[..40]);
+    }
+}
+
+#[test]
+fn a_walk_that_runs_out_of_time_does_not_pass() {
+    let stage = Stage::new("make src/a/b.c");
+    let context = cyberboar_runtime::Context { deadline: std::time::Instant::now(), ..stage.context() };
+    let verdict = judge(&image("{files: {deny: ['**/.env']}}"), &[Action::shell("grep -r x src")], &context);
+    assert_eq!((verdict.decision, verdict.rule.to_string()), (Decision::Deny, "files.containing".into()));
+}
