@@ -41,7 +41,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
         };
         say(format_args!(
             "{}\n\nRun \"cyberboar packs PACK\" for its rules.",
-            columns(&packs.map(row).collect::<Vec<_>>()).trim_end()
+            columns(packs.map(row).collect::<Vec<_>>()).trim_end()
         ))?;
         return Ok(Status::Success);
     };
@@ -87,6 +87,6 @@ fn describe(rule: &Rule, policy: Option<&Policy>) -> String {
         "\n{} ({}{effect})\n{}",
         stored.id,
         severity.map_or("off", |severity| severity.name()),
-        columns(&rows).trim_end()
+        columns(rows).trim_end()
     )
 }

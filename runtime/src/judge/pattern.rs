@@ -194,7 +194,13 @@ impl Matcher<'_> {
             if !is_value {
                 next[at + 1] = next[at + 1].max(found.min(Some(arrived)));
             }
+            // A word that goes over a list may give the pattern's next word too.
+            let is_list = matches!(given.origin, Origin::Each(_));
+            if is_list {
+                next[at] = next[at].max(found.min(Some(arrived)));
+            }
             let skips = match self.kind(at + 1) {
+                _ if is_list => 1,
                 // `cargo +nightly publish`
                 _ if is_value || given.text == "--" || at == 1 && given.text.starts_with('+') => 1,
                 _ if !is_option(&given.text) => 0,
@@ -202,7 +208,9 @@ impl Matcher<'_> {
                 _ if given.text.contains('=') => 1,
                 _ => 2,
             };
-            here.iter_mut().skip(at + 1).take(skips).for_each(|later| *later = (*later).max(Some(arrived)));
+            here.iter_mut().skip(at + 1).take(skips).for_each(|later| {
+                *later = (*later).max(if is_list { POSSIBLE.min(Some(arrived)) } else { Some(arrived) })
+            });
         }
         next
     }

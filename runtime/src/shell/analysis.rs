@@ -70,7 +70,8 @@ pub fn analyse(line: &str, surroundings: Surroundings<'_>) -> Analysed<Effects> 
     };
     let script = syntax::parse(&line, Dialect::Bash)?;
     let mut analysis = Analysis::new(surroundings);
-    analysis.list(&script)?;
+    let outcome = analysis.list(&script)?;
+    analysis.settle(outcome);
     analysis.run_traps(0)?;
     analysis.uncalled_functions()?;
     analysis.run_traps(0)?;
@@ -273,9 +274,10 @@ impl<'a> Analysis<'a> {
         let readers = std::mem::take(&mut self.output_readers);
         let first_trap = self.traps.len();
         let outcome = self.within(inner)?;
+        let output = self.settle(outcome);
         self.run_traps(first_trap)?;
         (self.state, self.escaped, self.output_readers) = (state, escaped, readers);
-        Ok(outcome.output)
+        Ok(output)
     }
 
     /// Runs `command` once for each combination of the choices that it makes, and joins the results.

@@ -247,11 +247,13 @@ impl Analysis<'_> {
     fn match_wildcards(&mut self, field: Field, args: &mut Vec<Arg>) -> Analysed<()> {
         let Field { arg, pattern, is_extended, .. } = field;
         self.spend(1)?;
-        let Some(pattern) = pattern.filter(|p| wildcard::literal(p).is_none() && !arg.text.contains(UNKNOWN))
-        else {
+        let Some(pattern) = pattern.filter(|pattern| wildcard::literal(pattern).is_none()) else {
             args.push(arg);
             return Ok(());
         };
+        if arg.text.contains(UNKNOWN) {
+            return self.match_partly_known(arg, &pattern, is_extended, args);
+        }
         let pattern: Rc<str> = pattern.replace(NUMBER, "[-0-9]*").into();
         let Some(matches) = self.glob(&pattern, is_extended) else {
             args.push(Arg { sources: arg.sources, ..Arg::unknown_words() });
@@ -270,6 +272,35 @@ impl Analysis<'_> {
         let listed = wildcard::literal(&fixed.collect::<Vec<_>>().join("/")).unwrap_or_default();
         self.touch(&arg.with_text(listed), Access::List, None)?;
         args.extend(matches.into_iter().map(|text| Arg { origin: origin.clone(), ..arg.with_text(text) }));
+        Ok(())
+    }
+
+    /// Beside an unknown part, what a wildcard stands for is unknown too, unless that part goes over a list.
+    fn match_partly_known(
+        &mut self,
+        arg: Arg,
+        pattern: &str,
+        is_extended: bool,
+        args: &mut Vec<Arg>,
+    ) -> Analysed<()> {
+        const MOST_PATTERNS: usize = 256;
+        if let Origin::Each(values) = &arg.origin
+            && values.len() <= MOST_PATTERNS
+            && !is_extended
+        {
+            let mut all = Vec::new();
+            for (value, text) in values.iter().zip(arg.values()) {
+                let matches = self.glob(&pattern.replacen(UNKNOWN, &super::as_wildcard(value), 1), false);
+                let matches = matches.unwrap_or_else(|| vec![UNKNOWN.into()]);
+                self.spend(1 + matches.len())?;
+                all.extend(if matches.is_empty() { vec![text.into_owned()] } else { matches });
+            }
+            args.push(Arg { possible: arg.possible, sources: arg.sources, ..Arg::each(all) });
+            return Ok(());
+        }
+        let known = wildcard::tokens(pattern)
+            .map(|token| if let wildcard::Token::Char(c) = token { c } else { UNKNOWN });
+        args.push(Arg { text: known.collect(), splits: true, origin: Origin::Plain, ..arg });
         Ok(())
     }
 

@@ -280,7 +280,7 @@ impl Lines {
     fn word(&mut self, depth: usize) -> String {
         match self.random.usize(..if self.is_literal { 4 } else { 12 }) {
             0..3 => self.pick(LITERALS),
-            3 => self.pick(LITERALS) + "_" + &self.pick(LITERALS),
+            3 => self.pick(LITERALS) + "." + &self.pick(LITERALS),
             4 if depth < 3 => {
                 let inner = self.pick(&[
                     "echo $v",

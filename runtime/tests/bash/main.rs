@@ -118,15 +118,18 @@ fn covers(words: &[Arg], real: &[String]) -> bool {
     let Some((word, rest)) = words.split_first() else { return real.is_empty() };
     let fits = |text: &String| word.values().iter().any(|value| wildcard::matches(&as_wildcard(value), text));
     let is_open = word.splits && word.text.contains(UNKNOWN);
-    // A wildcard in an unknown directory, or one that `set -f` or `nullglob` treats otherwise.
-    let is_glob = matches!(word.origin, Origin::Glob(_));
+
     if is_open {
         return (0..=real.len()).any(|taken| covers(rest, &real[taken..]));
     }
-    if let (Origin::Glob(glob), true) = (&word.origin, is_glob) {
-        let is_match =
-            |text: &&String| wildcard::matches(glob, text) || ***text == **glob || **text == word.text;
+    // Rules take a word from a wildcard for anything that the wildcard could give.
+    if let Origin::Glob(glob) = &word.origin {
+        let is_match = |text: &&String| wildcard::matches(glob, text) || ***text == **glob || fits(text);
         return (0..=real.iter().take_while(is_match).count()).any(|taken| covers(rest, &real[taken..]));
+    }
+    if matches!(word.origin, Origin::Each(_)) {
+        return (0..=real.iter().take_while(|text| fits(text)).count())
+            .any(|taken| covers(rest, &real[taken..]));
     }
     real.first().is_some_and(fits) && covers(rest, &real[1..])
 }

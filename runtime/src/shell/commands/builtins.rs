@@ -23,6 +23,8 @@ impl Analysis<'_> {
                 return self.within_code(|this| this.evaluate("eval", &code));
             }
             "source" | "." => return self.source(call, operands),
+            // bash refuses `local` outside a function, and zsh does not.
+            "local" if !self.frame.in_function && !self.reads_as_zsh() => {}
             name @ ("export" | "declare" | "typeset" | "local" | "readonly") => {
                 self.declare(name, &has, operands)?
             }
@@ -221,10 +223,7 @@ impl Analysis<'_> {
         {
             self.spend(10)?;
             let mut state = State { unreachable: false, ..self.state.clone() };
-            for (name, earlier) in then.variables.iter() {
-                earlier.values.iter().for_each(|value| state.perhaps_set(name, value.clone()));
-            }
-            state.perhaps_move(&then.directories);
+            state.join(&State { unreachable: false, ..then });
             let outer = std::mem::replace(&mut self.frame, frame);
             let state = std::mem::replace(&mut self.state, state);
             let result = self.within_code(|this| this.evaluate("trap", &code));
