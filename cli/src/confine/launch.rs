@@ -14,12 +14,13 @@ use anyhow::{Context as _, Result, ensure};
 use cyberboar_runtime::Context;
 use cyberboar_runtime::image::Image;
 
+use super::bubblewrap::{self, Launch};
 use super::inside::{self, Connection, Greeting};
 use super::outside::Outside;
 use super::placeholders::Placeholders;
 use super::plan::{Plan, Protection, resolve};
+use super::sockets;
 use super::survey::Survey;
-use super::{bubblewrap, sockets};
 use crate::process::{child, isolation};
 use crate::warden::Post;
 use crate::{agents, audit, files};
@@ -56,7 +57,7 @@ impl Confinement {
     }
 
     pub fn run(self, policy: &Image, context: &Context, words: &[&OsStr]) -> Result<ExitStatus> {
-        let store = self.post.state.join("confine");
+        let store = resolve(&self.post.state.join("confine"))?.real;
         files::create_private_directory(&store)
             .with_context(|| format!("cannot create {}", store.display()))?;
         let (home, projects) = (resolve(&context.home)?.real, projects(context));
@@ -80,18 +81,10 @@ impl Confinement {
         let directory = File::open(&store)?;
         let listener = UnixListener::bind(format!("/proc/self/fd/{}/{name}", directory.as_raw_fd()))?;
 
-        let mut command = bubblewrap::command(&self.bubblewrap, &plan, &store, &socket)?;
-        command.arg(program).args(["run", "--policy", "-", "--"]).args(words).env(STARTING, "1");
-        let links: Vec<_> = plan.links().collect();
-        let hides_abstract_sockets = isolation::restrict(&mut command, &links)?;
-        ensure!(
-            hides_abstract_sockets || !sockets::has_abstract_bus(),
-            "the session bus is an abstract socket, which only Landlock in Linux 6.12 or later can hide; nothing was run"
-        );
-        let mut started = child::tie_to_us(&mut command).spawn().with_context(|| match links.first() {
-            Some(link) => format!("cannot keep the link {} in place; nothing was run", link.display()),
-            None => format!("cannot start {}; nothing was run", self.bubblewrap.display()),
-        })?;
+        let first = [program.as_os_str()].into_iter().chain(["run", "--policy", "-", "--"].map(OsStr::new));
+        let words = &first.chain(words.iter().copied()).collect::<Vec<_>>();
+        let launch = Launch { program: &self.bubblewrap, plan: &plan, store: &store, socket: &socket, words };
+        let mut started = launch.start((STARTING, "1"))?;
         let outside = Outside::serve(listener, self.post)?;
         let status = started.wait()?;
         _ = fs::remove_file(socket);

@@ -59,9 +59,11 @@ impl Placeholders {
     pub fn create(&self, real: &Path) -> io::Result<()> {
         let missing: Vec<_> = real.ancestors().take_while(|path| path.symlink_metadata().is_err()).collect();
         let is_in_project = self.projects.iter().any(|project| real.starts_with(project));
-        for path in missing.into_iter().rev() {
-            let marker = path.join(MARKER);
-            self.note([path, &marker].into_iter())?;
+        let markers: Vec<_> = missing.iter().map(|path| path.join(MARKER)).collect();
+        self.note(
+            missing.iter().copied().chain(markers.iter().map(PathBuf::as_path).filter(|_| is_in_project)),
+        )?;
+        for (path, marker) in missing.into_iter().zip(markers).rev() {
             let created = match empty_content(path).filter(|_| path == real) {
                 // Git passes over a socket, so it cannot be committed by mistake.
                 Some(_) if is_in_project => isolation::create_socket_file(path),

@@ -8,14 +8,13 @@ use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cyberboar_runtime::image::{Anchor, Image};
-use cyberboar_runtime::{List, RuleRef};
+use cyberboar_runtime::image::Image;
 
 use super::plan::{Plan, Protection, is_kernel_tree, resolve};
+use super::rules::{Rules, text};
 use crate::process::isolation;
 
 const MAX_ENTRIES: usize = 5_000_000;
-const LISTS: [List; 2] = [List::FilesDeny, List::FilesReadOnly];
 /// A name that only a wildcard matches.
 const ANY_NAME: &str = "\u{1}";
 
@@ -53,8 +52,7 @@ const DOWNLOADS: &[&str] = &[
 const DOWNLOAD_NAMES: &[&str] = &["node_modules", "site-packages"];
 
 pub struct Survey<'a> {
-    policy: &'a Image,
-    anchors: Vec<(Anchor, String)>,
+    rules: Rules<'a>,
     workspaces: &'a [PathBuf],
     downloads: HashSet<PathBuf>,
     /// Where walks start, with how deep each goes.
@@ -77,6 +75,8 @@ struct Entry<'a> {
     real: &'a Path,
     kind: FileType,
     depth: usize,
+    /// Whether rules for home or a workspace may apply.
+    is_near: bool,
     /// From a guard or a directory above, whatever the rules say.
     floor: Option<Protection>,
 }
@@ -89,25 +89,11 @@ impl<'a> Survey<'a> {
         workspaces: &'a [PathBuf],
         searched: &[PathBuf],
     ) -> Result<Self> {
-        let mut anchors = vec![(Anchor::Root, String::new()), (Anchor::Home, text(home))];
-        anchors.extend(workspaces.iter().map(|workspace| (Anchor::Workspace, text(workspace))));
-        let mut starts = BTreeMap::new();
-        for list in LISTS {
-            for index in 0..policy.rule_count(list) {
-                let pattern = policy.rule_text(RuleRef { list, index })?.pattern;
-                for (start, depth) in start_of(&pattern, home) {
-                    let deepest = starts.entry(start).or_default();
-                    *deepest = depth.max(*deepest);
-                }
-                if pattern.starts_with("**/") || pattern.starts_with(['{', '/']) && pattern.contains("**") {
-                    starts.insert(home.into(), usize::MAX);
-                }
-            }
-        }
+        let mut rules = Rules::new(policy, home, workspaces)?;
+        let mut starts = std::mem::take(&mut rules.starts);
         starts.extend(workspaces.iter().chain(searched).map(|start| (start.clone(), usize::MAX)));
         Ok(Self {
-            policy,
-            anchors,
+            rules,
             workspaces,
             downloads: DOWNLOADS.iter().map(|path| home.join(path)).collect(),
             starts,
@@ -128,7 +114,7 @@ impl<'a> Survey<'a> {
     pub fn finish(mut self) -> Result<Plan> {
         for (start, depth) in self.starts.clone() {
             let Ok(resolved) = resolve(&start) else { continue };
-            if self.rules(&text(&start))? == Some(Protection::ReadOnly) {
+            if self.rules.protection(&text(&start), true)? == Some(Protection::ReadOnly) {
                 self.plan.keep_links(resolved.links);
             }
             self.start(&text(&start), &resolved.real, depth, None)?;
@@ -150,30 +136,12 @@ impl<'a> Survey<'a> {
 
     fn start(&mut self, name: &str, real: &Path, depth: usize, floor: Option<Protection>) -> Result<()> {
         let Ok(file) = real.symlink_metadata() else { return Ok(()) };
-        self.visit(Entry { name, real, kind: file.file_type(), depth, floor }).map(drop)
-    }
-
-    fn anchored<'b>(&'b self, name: &'b str) -> impl Iterator<Item = (Anchor, &'b str)> {
-        self.anchors.iter().filter_map(|(anchor, start)| match name.strip_prefix(start.as_str())? {
-            "" => Some((*anchor, "")),
-            below => Some((*anchor, below.strip_prefix('/')?)),
-        })
-    }
-
-    fn rules(&self, name: &str) -> Result<Option<Protection>> {
-        let (mut denied, mut excepted, mut read_only) = (false, false, false);
-        for (anchor, below) in self.anchored(name) {
-            let matches = self.policy.match_file(anchor, below)?;
-            denied |= matches.deny.is_some();
-            excepted |= matches.except.is_some();
-            read_only |= matches.read_only.is_some();
-        }
-        Ok((denied && !excepted).then_some(Protection::Closed).or(read_only.then_some(Protection::ReadOnly)))
+        self.visit(Entry { name, real, kind: file.file_type(), depth, is_near: true, floor }).map(drop)
     }
 
     /// Gives the least protection of anything at or below the entry.
     fn visit(&mut self, entry: Entry<'_>) -> Result<Option<Protection>> {
-        let own = self.rules(entry.name)?.max(entry.floor);
+        let own = self.rules.protection(entry.name, entry.is_near)?.max(entry.floor);
         if entry.kind.is_symlink() {
             self.link(entry, own)?;
         } else if entry.kind.is_dir() {
@@ -204,7 +172,7 @@ impl<'a> Survey<'a> {
         let leaves_workspace = self.is_in_workspace(entry.real)
             && !self.starts.iter().any(|(start, &depth)| depth == usize::MAX && target.starts_with(start));
         if own.is_some()
-            || self.has_anchored_rules_below(entry.name)?
+            || self.rules.protect_below(entry.name)?
             || leaves_workspace && self.followed.insert(target.clone())
         {
             self.following.push(target.clone());
@@ -212,17 +180,6 @@ impl<'a> Survey<'a> {
             self.following.pop();
         }
         Ok(())
-    }
-
-    fn has_anchored_rules_below(&self, name: &str) -> Result<bool> {
-        for (anchor, below) in self.anchored(name).filter(|(anchor, _)| *anchor != Anchor::Root) {
-            for list in LISTS {
-                if self.policy.may_match_below(list, anchor, below)? {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
     }
 
     fn is_in_workspace(&self, real: &Path) -> bool {
@@ -235,7 +192,9 @@ impl<'a> Survey<'a> {
             None => None,
             _ => {
                 let child = format!("{}/{ANY_NAME}", entry.name);
-                own.min(self.rules(&child)?).min(self.rules(&format!("{child}/{ANY_NAME}"))?).max(entry.floor)
+                own.min(self.rules.protection(&child, true)?)
+                    .min(self.rules.protection(&format!("{child}/{ANY_NAME}"), true)?)
+                    .max(entry.floor)
             }
         };
         let least = self.children(entry, throughout.is_some())?;
@@ -266,6 +225,7 @@ impl<'a> Survey<'a> {
         };
         let (mut name, mut real, mut inodes) =
             (format!("{}/", parent.name), parent.real.to_owned(), Vec::new());
+        let is_near = parent.is_near && self.rules.are_near(parent.name)?;
         for child in listing {
             let child = child.with_context(|| format!("cannot search {}", parent.real.display()))?;
             self.entries += 1;
@@ -284,6 +244,7 @@ impl<'a> Survey<'a> {
                     real: &real,
                     kind,
                     depth: deeper(parent.depth),
+                    is_near,
                     floor: parent.floor,
                 })?;
                 least = least.min(found);
@@ -302,40 +263,10 @@ impl<'a> Survey<'a> {
         }
         let is_download = self.downloads.contains(real)
             || DOWNLOAD_NAMES.iter().any(|known| file_name == *known) && !self.is_in_workspace(real);
-        Ok(is_download && !self.has_anchored_rules_below(name)? && self.rules(name)?.is_none())
+        Ok(is_download && !self.rules.protect_below(name)? && self.rules.protection(name, true)?.is_none())
     }
 }
 
 fn deeper(depth: usize) -> usize {
     if depth == usize::MAX { depth } else { depth - 1 }
-}
-
-/// Without a final slash, so that the root is empty.
-fn text(path: &Path) -> String {
-    path.to_string_lossy().trim_end_matches('/').into()
-}
-
-/// Where a pattern below home or the root stops being literal, and how much further it can reach.
-fn start_of(pattern: &str, home: &Path) -> Vec<(PathBuf, usize)> {
-    // Each alternative may start elsewhere.
-    if let Some((before, rest)) = pattern.split_once('{')
-        && let Some((alternatives, after)) = rest.split_once('}')
-        && !alternatives.contains('{')
-        && !before.contains(['*', '?', '[', '\\'])
-        && !after.contains('{')
-    {
-        return alternatives
-            .split(',')
-            .flat_map(|choice| start_of(&[before, choice, after].concat(), home))
-            .collect();
-    }
-    let (base, rest) = match (pattern.strip_prefix("~/"), pattern.strip_prefix('/')) {
-        (Some(rest), _) => (home, rest),
-        (_, Some(rest)) if !rest.starts_with("**") => (Path::new("/"), rest),
-        _ => return Vec::new(),
-    };
-    let names: Vec<_> = rest.split('/').filter(|name| !name.is_empty()).collect();
-    let literal = names.iter().take_while(|name| !name.contains(['*', '?', '[', '{', '\\'])).count();
-    let depth = if rest.contains("**") { usize::MAX } else { names.len() - literal };
-    vec![(names[..literal].iter().fold(base.to_owned(), |path, name| path.join(name)), depth)]
 }

@@ -1,6 +1,6 @@
 //! The parts of confinement that bubblewrap does not offer.
 
-use std::ffi::{CStr, CString, c_int, c_long};
+use std::ffi::{CString, c_int, c_long};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -11,11 +11,8 @@ use std::path::Path;
 use std::process::Command;
 use std::ptr;
 
-use libc::{AT_FDCWD, sock_filter};
+use libc::sock_filter;
 
-const OPEN_TREE_CLONE: c_int = 1;
-const MOVE_MOUNT_F_EMPTY_PATH: c_int = 4;
-const MOUNT_ATTR_RDONLY_NOSUID_NODEV: u64 = 7;
 const LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET: u64 = 1;
 
 /// The number of `ioctl` for each `AUDIT_ARCH` that this processor runs.
@@ -26,23 +23,16 @@ const IOCTL: &[(u32, u32)] = &[(0xc000_00b7, 29), (0x4000_0028, 54)];
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 const IOCTL: &[(u32, u32)] = &[];
 
-/// Before `command` runs: holds our signals, makes `links` irremovable, and forbids typing into the
+/// Before `command` runs: holds our signals, and forbids typing into the
 /// terminal. Says whether abstract sockets outside are out of reach too.
-pub fn restrict(command: &mut Command, links: &[&Path]) -> io::Result<bool> {
+pub fn restrict(command: &mut Command) -> io::Result<bool> {
     if IOCTL.is_empty() {
         return Err(io::Error::other("--confine supports x86-64 and ARM64 only"));
     }
-    let links = links.iter().map(|link| c_path(link)).collect::<io::Result<Vec<_>>>()?;
-    // SAFETY: `getegid` has no preconditions.
-    let [users, groups] = [super::user(), unsafe { libc::getegid() }].map(|id| format!("{id} {id} 1"));
     let (scope, mut filter) = (abstract_socket_scope(), terminal_filter());
     let has_scope = scope.is_some();
     let prepare = move || {
         super::child::hold_signals(true);
-        if !links.is_empty() {
-            enter_namespaces(&users, &groups)?;
-            links.iter().try_for_each(|link| mount_on_itself(link))?;
-        }
         let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
         // SAFETY: `program` and the filter outlive their call, and the others take no pointer.
         unsafe {
@@ -95,55 +85,6 @@ fn terminal_filter() -> Vec<sock_filter> {
     IOCTL.iter().flat_map(refuse_in).chain([answer(libc::SECCOMP_RET_ALLOW)]).collect()
 }
 
-fn enter_namespaces(users: &str, groups: &str) -> io::Result<()> {
-    // SAFETY: the paths end in NUL, and each text outlives the call that is given its length.
-    unsafe {
-        check(libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS).into())?;
-        for (path, text) in [
-            (c"/proc/self/setgroups", "deny"),
-            (c"/proc/self/uid_map", users),
-            (c"/proc/self/gid_map", groups),
-        ] {
-            let file = check(libc::open(path.as_ptr(), libc::O_WRONLY | libc::O_CLOEXEC).into())?;
-            check(libc::write(file as c_int, text.as_ptr().cast(), text.len()) as c_long)?;
-        }
-    }
-    Ok(())
-}
-
-/// It still works as a link. bubblewrap would follow it and mount on its target.
-fn mount_on_itself(link: &CStr) -> io::Result<()> {
-    let flags = OPEN_TREE_CLONE | libc::O_CLOEXEC | libc::AT_SYMLINK_NOFOLLOW;
-    // SAFETY: the paths end in NUL, the attributes outlive their call, and the descriptor has no other owner.
-    unsafe {
-        let tree =
-            OwnedFd::from_raw_fd(
-                check(libc::syscall(libc::SYS_open_tree, AT_FDCWD, link.as_ptr(), flags))? as c_int
-            );
-        let (from, to) = (c"".as_ptr(), link.as_ptr());
-        // bubblewrap would try to add these by path, and so to the link's target.
-        let attributes: [u64; 4] = [MOUNT_ATTR_RDONLY_NOSUID_NODEV, 0, 0, 0];
-        let (size, attributes) = (size_of_val(&attributes), attributes.as_ptr());
-        check(libc::syscall(
-            libc::SYS_mount_setattr,
-            tree.as_raw_fd(),
-            from,
-            libc::AT_EMPTY_PATH,
-            attributes,
-            size,
-        ))?;
-        check(libc::syscall(
-            libc::SYS_move_mount,
-            tree.as_raw_fd(),
-            from,
-            AT_FDCWD,
-            to,
-            MOVE_MOUNT_F_EMPTY_PATH,
-        ))
-        .map(drop)
-    }
-}
-
 /// The process at the other end, as we number it.
 pub fn peer(stream: &UnixStream) -> io::Result<u32> {
     let mut peer = libc::ucred { pid: 0, uid: 0, gid: 0 };
@@ -182,10 +123,10 @@ fn could(path: &Path, access: c_int) -> bool {
         || path.metadata().is_ok_and(|file| file.uid() == super::user())
 }
 
-fn c_path(path: &Path) -> io::Result<CString> {
+pub(super) fn c_path(path: &Path) -> io::Result<CString> {
     Ok(CString::new(path.as_os_str().as_bytes())?)
 }
 
-fn check(result: c_long) -> io::Result<c_long> {
+pub(super) fn check(result: c_long) -> io::Result<c_long> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

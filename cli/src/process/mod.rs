@@ -6,6 +6,8 @@ mod boot;
 pub mod child;
 #[cfg(target_os = "linux")]
 pub mod isolation;
+#[cfg(target_os = "linux")]
+pub mod mounts;
 pub mod signals;
 pub mod stop;
 pub mod terminal;

@@ -84,7 +84,7 @@ fn denied_files_cannot_be_opened_by_any_route() {
             "ls config/keys",
             "echo x > ~/.ssh/authorized_keys",
             "cat /proc/1/root$PWD/.env",
-            "cat /dev/.cyberboar/pins$PWD/.env",
+            "cat ~/.local/state/cyberboar/confine/view$PWD/.env",
             "umount .env",
             "unshare --user true",
             "cat audit.jsonl",
@@ -152,6 +152,22 @@ fn read_only_and_guarded_files_cannot_be_changed_or_created() {
         ],
     );
     assert_eq!(files(&sandbox), before);
+}
+
+#[test]
+fn bubblewrap_mounts_where_nothing_else_may() {
+    let Some(sandbox) = furnished().filter(|_| crate::sandbox::has("strace true")) else { return };
+    let restricted =
+        "cyberboar() { strace -f -o /dev/null -e inject=open_tree:error=EPERM \"$CYBERBOAR\" \"$@\"; };";
+    // A link on the way to bwrap itself would be refused.
+    let restricted = format!("{restricted} PATH=$(realpath -qe ${{PATH//:/ }} | paste -sd:);");
+    all_fail(
+        &sandbox,
+        &restricted,
+        &["cat .env", "mv app new", "echo x > .mcp.json", "echo x > LICENCE", "cat audit.jsonl"],
+    );
+    finish(start(&sandbox, &format!("ln -s app .cursor; {restricted}"), "true"), "")
+        .fails(1, "cannot keep the link");
 }
 
 #[test]
