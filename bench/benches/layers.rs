@@ -66,9 +66,19 @@ impl Stage {
 
     fn confine(&self) -> Result<()> {
         for flags in ["", " --confine"] {
-            let line = format!("run --policy ../policy.yaml --audit ../run.jsonl{flags} -- true");
-            let times = (0..ROUNDS).map(|_| self.time(&line)).collect::<Result<_>>()?;
-            println!("run{flags}, start to end, {FILES} files: median {:.1?}", median(times));
+            let (mut to_start, mut to_end) = (Vec::new(), Vec::new());
+            for _ in 0..ROUNDS {
+                let start = Instant::now();
+                let mut run = Peer::new(
+                    self.command(&format!("run --policy ../policy.yaml --audit ../run.jsonl{flags} -- cat")),
+                )?;
+                run.exchange("ready\n", 1)?;
+                to_start.push(start.elapsed());
+                ensure!(run.process.wait()?.success());
+                to_end.push(start.elapsed());
+            }
+            let [to_start, to_end] = [to_start, to_end].map(median);
+            println!("run{flags} among {FILES} files: median {to_start:.1?} to start, {to_end:.1?} to end");
         }
         Ok(())
     }

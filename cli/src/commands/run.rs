@@ -48,6 +48,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
         warden.judge(&actions, &[])
     };
     let verdict = warden.record(&case, warden.settle(&actions, verdict, false));
+    verdict.notice.iter().for_each(warn);
     let (Decision::Allow, Ok(policy)) = (verdict.decision, warden.policy()) else {
         warn(format_args!("cyberboar: {}", verdict.reason));
         return Ok(Status::Refused);

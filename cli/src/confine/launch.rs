@@ -87,9 +87,10 @@ impl Confinement {
         let mut started = launch.start((STARTING, "1"))?;
         let outside = Outside::serve(listener, self.post)?;
         let status = started.wait()?;
+        child::stop_passing_signals();
         _ = fs::remove_file(socket);
         ensure!(
-            outside.has_started(),
+            outside.wait_until_empty(),
             "bubblewrap could not confine the command, so nothing was run; it must be 0.8 or later, and be \
              allowed to create user namespaces"
         );

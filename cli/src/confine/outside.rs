@@ -7,10 +7,9 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, OnceLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
@@ -20,23 +19,27 @@ use crate::process::{self, child, isolation};
 use crate::proxy::STACK;
 use crate::proxy::pins::Pins;
 use crate::proxy::referee::{Local, Referee, Ruling, Screen};
+use crate::state;
 use crate::text::shell_word;
 use crate::warden::Post;
 
 const MAX_CONNECTIONS: usize = 512;
+/// A process that is stuck in the kernel for longer will run no more of its own code.
+const LONGEST_END: Duration = Duration::from_secs(10);
 
 pub struct Outside {
     post: Post,
     program: PathBuf,
     /// The inode that was made read-only, of the policy or, if that is signed, of the key.
     trusted: Option<u64>,
-    started: AtomicBool,
+    /// The first process inside, which is the last to end.
+    init: OnceLock<u32>,
 }
 
 impl Outside {
     pub fn serve(listener: UnixListener, post: Post) -> Result<Arc<Self>> {
         let (program, trusted) = (process::executable()?, inode(root_of_trust(&post)));
-        let outside = Arc::new(Self { post, program, trusted, started: AtomicBool::new(false) });
+        let outside = Arc::new(Self { post, program, trusted, init: OnceLock::new() });
         let shared = outside.clone();
         thread::Builder::new().spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -49,37 +52,47 @@ impl Outside {
         Ok(outside)
     }
 
-    /// False if bubblewrap gave up first.
-    pub fn has_started(&self) -> bool {
-        self.started.load(SeqCst)
+    /// Waits until nothing is left inside: bubblewrap ends before what the command left running is killed.
+    /// False if the command never started.
+    pub fn wait_until_empty(&self) -> bool {
+        let Some(&init) = self.init.get() else { return false };
+        let start = Instant::now();
+        while state_and_parent(init).is_some_and(|(state, _)| state != "Z") && start.elapsed() < LONGEST_END {
+            thread::sleep(Duration::from_micros(200));
+        }
+        true
     }
 
     fn converse(&self, stream: UnixStream) -> io::Result<()> {
         let mut connection = Connection(BufReader::new(stream));
         let result = match connection.receive()? {
-            Greeting::Started if self.started.swap(true, SeqCst) => return Ok(()),
+            Greeting::Started if self.init.get().is_some() => return Ok(()),
             Greeting::Started => {
-                child::pass_signals_to(isolation::peer(connection.0.get_ref())?);
+                let command = isolation::peer(connection.0.get_ref())?;
+                _ = self.init.set(state_and_parent(command).ok_or(io::ErrorKind::NotFound)?.1);
+                child::pass_signals_to(command);
                 return connection.send(&Ok::<(), ()>(()));
             }
             Greeting::Hook(hook) => self.hook(&mut connection, hook),
             Greeting::Proxy { given, server, cwd, mut workspaces, mut resources } => {
                 resources.extend_from_slice(&self.post.resources);
                 workspaces.retain(|workspace| workspace.is_absolute());
-                self.proxy(
-                    &mut connection,
-                    &given,
-                    &server,
-                    &Post { cwd, workspaces, resources, ..self.post.clone() },
-                )
+                self.post_for(&given).and_then(|post| {
+                    self.proxy(&mut connection, &server, &Post { cwd, workspaces, resources, ..post })
+                })
             }
         };
         result.or_else(|error| connection.send(&Err::<(), _>(format!("{error:#}"))))
     }
 
     /// Answering by another policy, or into another log, than the sender's would quietly weaken it.
-    fn check(&self, given: &Given) -> Result<()> {
-        let Post { policy, key, log, state, .. } = &self.post;
+    fn post_for(&self, given: &Given) -> Result<Post> {
+        let mut post = self.post.clone();
+        // The log that `init` sets up is out of reach with the rest of the state.
+        if given.log.is_some() {
+            post.log.get_or_insert(post.state.join(state::AUDIT_LOG));
+        }
+        let Post { policy, key, log, state, .. } = &post;
         ensure!(given.policy.is_some(), "there is no --policy");
         let pairs = [
             ("policy", &given.policy, Some(policy)),
@@ -100,7 +113,7 @@ impl Outside {
         });
         let differing: Vec<_> = differing.collect();
         ensure!(differing.is_empty(), "`run --confine` must be started with {} too", differing.join(" "));
-        self.check_trust()
+        self.check_trust().map(|()| post)
     }
 
     /// Replacing a file from outside removes its mount, and the new one can be written from inside.
@@ -115,8 +128,7 @@ impl Outside {
     }
 
     fn hook(&self, connection: &mut Connection, asked: Hook) -> Result<()> {
-        self.check(&asked.given)?;
-        let Post { policy, key, log, state, .. } = &self.post;
+        let Post { policy, key, log, state, .. } = &self.post_for(&asked.given)?;
         let mut hook = Command::new(&self.program);
         hook.arg(match asked.moment {
             Moment::BeforeTool => "hook",
@@ -160,8 +172,7 @@ impl Outside {
         Ok(connection.send(&Ok::<_, ()>(Answer { stdout, stderr, blocks }))?)
     }
 
-    fn proxy(&self, connection: &mut Connection, given: &Given, server: &str, post: &Post) -> Result<()> {
-        self.check(given)?;
+    fn proxy(&self, connection: &mut Connection, server: &str, post: &Post) -> Result<()> {
         let (mut referee, mut pins) = (Local::new(server, post)?, Pins::new(&post.state, server));
         connection.send(&Ok::<(), ()>(()))?;
         while let Ok(query) = connection.receive() {
@@ -193,4 +204,10 @@ fn root_of_trust(post: &Post) -> &Path {
 
 fn inode(path: &Path) -> Option<u64> {
     path.metadata().ok().map(|file| file.ino())
+}
+
+fn state_and_parent(process: u32) -> Option<(String, u32)> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let mut fields = status.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.into(), fields.next()?.parse().ok()?))
 }

@@ -67,6 +67,8 @@ pub struct Local<'a> {
     directories: Vec<PathBuf>,
     /// As given and resolved.
     homes: Vec<PathBuf>,
+    /// The last one shown, which most calls would only repeat.
+    notice: Option<String>,
 }
 
 impl<'a> Local<'a> {
@@ -77,7 +79,7 @@ impl<'a> Local<'a> {
         }
         let home = &warden.context.home;
         let homes = home.canonicalize().into_iter().chain([home.clone()]).collect();
-        Ok(Self { server, post, warden, pins, homes, directories: Vec::new() })
+        Ok(Self { server, post, warden, pins, homes, notice: None, directories: Vec::new() })
     }
 
     fn judge(&mut self, call: &Call<'_>, actions: &[Action<'_>]) -> Verdict {
@@ -175,7 +177,11 @@ impl Referee for Local<'_> {
             }
             Stage::Answered { .. } => self.warden.settle(&actions, verdict, false),
         };
-        let Verdict { decision, reason, .. } = self.warden.record(&case, verdict);
+        let Verdict { decision, reason, notice, .. } = self.warden.record(&case, verdict);
+        if notice != self.notice {
+            notice.iter().map(|notice| notice.trim_start_matches("cyberboar: ")).for_each(super::note);
+            self.notice = notice;
+        }
         match decision {
             Decision::Allow => Ruling::Pass,
             Decision::Deny => Ruling::Refuse(reason),

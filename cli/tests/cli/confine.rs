@@ -201,6 +201,11 @@ fn placeholders_last_as_long_as_any_run_and_no_longer() {
     assert_eq!(finish(second, "").status, 1);
     assert_eq!(files(&sandbox), before);
 
+    let straggler =
+        "for n in 1 2 3 4; do (until echo x > .mcp.json; do :; done 2>/dev/null &); done; sleep 0.05";
+    confined(&sandbox, straggler).ok();
+    assert_eq!(files(&sandbox), before);
+
     let mut killed = waiting();
     killed.kill().unwrap();
     killed.wait().unwrap();
@@ -282,6 +287,17 @@ fn a_hook_inside_is_answered_and_logged_outside() {
     hook("--audit ~/other.log", "ls").denies("must be started with --audit");
     hook("--policy .env", "ls").denies("must be started with --policy");
     assert!(!sandbox.home.join("other.log").exists());
+}
+
+#[test]
+fn the_usual_log_needs_no_flag() {
+    let Some(sandbox) = furnished() else { return };
+    let log = "../.local/state/cyberboar/audit.jsonl";
+    let hook = "\"$CYBERBOAR\" hook --policy policy.yaml --audit ~/.local/state/cyberboar/audit.jsonl";
+    sandbox.write("job.py", "import os\nos.system(os.environ['HOOK'])");
+    let line = format!("HOOK='{hook}' cyberboar run --confine --policy policy.yaml python3 job.py");
+    assert_eq!(sandbox.shell(&line, sandbox.bash("ls")).ok(), "");
+    assert_eq!(sandbox.text(log).lines().count(), 1);
 }
 
 #[test]

@@ -204,6 +204,21 @@ fn a_server_started_at_home_needs_a_workspace_only_if_a_rule_does() {
 }
 
 #[test]
+fn a_production_resource_raises_what_sql_risks() {
+    let sandbox = Sandbox::new("{mode: balanced, production: ['live-*']}");
+    for (resource, decision) in [("staging", "ask"), ("live-shop", "deny")] {
+        let mut client =
+            Client::of(sandbox.start(&format!("{PROXY} --resource cache --resource {resource} -- cat")));
+        client.passes(
+            json!({"id": 0, "method": "initialize", "params": {"capabilities": {"elicitation": {}}}}),
+        );
+        client.passes(call(1, "query", json!({"sql": "select * from orders"})));
+        client.exchange(call(2, "query", json!({"sql": "delete from orders"})));
+        assert_eq!(sandbox.last_event()["decision"], decision);
+    }
+}
+
+#[test]
 fn an_ask_is_put_to_the_client_while_other_calls_go_on() {
     let sandbox = Sandbox::new(SPEC);
     let mut client = Client::able_to_ask(&sandbox);
