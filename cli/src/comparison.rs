@@ -1,14 +1,13 @@
 //! The comparison of two policies, as people and scripts read it.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use cyberboar_compiler::Compiled;
 use cyberboar_compiler::compare::{Comparison, Direction, Relation, SettingChange, Witness, compare};
 use serde::Serialize;
 
-use crate::probe::{Kind, Probe};
+use crate::probe;
 use crate::text::printable;
 
 /// Witnesses are judged as `explain` would judge them here, with `policy` as the installed file.
@@ -16,8 +15,7 @@ pub fn of(old: &Compiled, new: &Compiled, policy: &Path) -> Result<Comparison> {
     let home = std::env::home_dir().filter(|home| home.is_absolute()).unwrap_or_else(|| "/home/user".into());
     let is_workspace = |cwd: &PathBuf| !home.starts_with(cwd) && cwd.to_str().is_some();
     let cwd = std::env::current_dir().ok().filter(is_workspace).unwrap_or_else(|| home.join("project"));
-    let place = Probe { kind: Kind::Read, text: String::new(), workspace: cwd.clone(), cwd, home };
-    Ok(compare(old, new, &place.context(policy, Duration::ZERO)?))
+    Ok(compare(old, new, &probe::surroundings(&home, &cwd, Some(policy))?))
 }
 
 pub fn text(comparison: &Comparison) -> String {

@@ -64,25 +64,30 @@ impl Probe {
         }
     }
 
-    /// With the guards of a hook that was given `policy` and no other flag.
     pub fn context(&self, policy: &Path, allowed: Duration) -> io::Result<Context> {
-        // The user's own `XDG_STATE_HOME` says nothing about another home.
-        let state = match std::env::home_dir() {
-            Some(own) if own == self.home => state::default_directory(Some(&own)),
-            _ => state::below(&self.home),
-        };
-        let installation =
-            Installation { policy: Some(policy), state: state.as_deref(), ..Installation::default() };
-        Ok(Context {
-            cwd: self.cwd.clone(),
-            home: self.home.clone(),
-            workspaces: vec![self.workspace.clone()],
-            guards: installation.guards()?,
-            resources: Vec::new(),
-            secret_mark: None,
-            deadline: Instant::now() + allowed,
-        })
+        let context = surroundings(&self.home, &self.workspace, Some(policy))?;
+        Ok(Context { cwd: self.cwd.clone(), deadline: Instant::now() + allowed, ..context })
     }
+}
+
+/// At the root of `workspace`, with the guards of a hook that was given `policy` and no other flag.
+/// The caller sets the deadline.
+pub fn surroundings(home: &Path, workspace: &Path, policy: Option<&Path>) -> io::Result<Context> {
+    // The user's own `XDG_STATE_HOME` says nothing about another home.
+    let state = match std::env::home_dir() {
+        Some(own) if own == home => state::default_directory(Some(&own)),
+        _ => state::below(home),
+    };
+    let installation = Installation { policy, state: state.as_deref(), ..Installation::default() };
+    Ok(Context {
+        cwd: workspace.into(),
+        home: home.into(),
+        workspaces: vec![workspace.into()],
+        guards: installation.guards()?,
+        resources: Vec::new(),
+        secret_mark: None,
+        deadline: Instant::now(),
+    })
 }
 
 /// Checks no signature and writes nothing.

@@ -66,6 +66,14 @@ impl Compiled {
         advisory::find(&self.policy)
     }
 
+    /// The image of the policy as `amend` leaves it, if that compiles. It carries the unchanged source.
+    pub fn load_amended(&self, amend: impl FnOnce(&mut Policy)) -> Option<Image> {
+        let mut amended = self.clone();
+        amend(&mut amended.policy);
+        amended.body = body::build(&amended.policy).ok()?;
+        Some(amended.load())
+    }
+
     /// The image in memory, ready to judge with.
     pub fn load(&self) -> Image {
         Envelope::from_bytes(self.unsigned_image())

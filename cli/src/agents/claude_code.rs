@@ -90,7 +90,8 @@ impl Agent for ClaudeCode {
         super::expect_event(input, PRE_TOOL_USE)?;
         let cwd = input.optional_text("cwd")?.unwrap_or_default();
         let (tool, origin) = (input.text("tool_name")?, Origin::read(input)?);
-        Ok(Call { input, tool, cwd: cwd.into(), workspaces: workspaces(cwd.as_ref()), origin })
+        let workspaces = variable("CLAUDE_PROJECT_DIR").map(|project| with_worktree(project, cwd.as_ref()));
+        Ok(Call { input, tool, cwd: cwd.into(), workspaces: workspaces.unwrap_or_default(), origin })
     }
 
     fn tools(&self, _: &Call<'_>) -> Tools {
@@ -114,10 +115,7 @@ impl Agent for ClaudeCode {
 }
 
 /// The project, and the copy of it that `EnterWorktree` made, if the session is in one.
-fn workspaces(cwd: &Path) -> Vec<PathBuf> {
-    let Some(project) = variable("CLAUDE_PROJECT_DIR") else {
-        return Vec::new();
-    };
+pub fn with_worktree(project: PathBuf, cwd: &Path) -> Vec<PathBuf> {
     let below_project = cwd.strip_prefix(&project).ok();
     let name = below_project.and_then(|path| path.strip_prefix(".claude/worktrees").ok()?.iter().next());
     let worktree = name.map(|name| project.join(".claude/worktrees").join(name));

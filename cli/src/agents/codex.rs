@@ -85,6 +85,10 @@ impl Agent for Codex {
         Ok(mcp::splits(names, "__")?.into_iter().map(reading).map(Action::Mcp).collect())
     }
 
+    fn mcp_naming(&self) -> McpNaming {
+        NAMING
+    }
+
     fn aliases<'a>(&self, call: &Call<'a>) -> Result<Vec<McpCall<'a>>, Verdict> {
         let Some(names) = call.tool.strip_prefix("mcp__") else {
             // A rule may name the server of a resource as its tools spell it.

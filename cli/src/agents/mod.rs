@@ -20,10 +20,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use cyberboar_runtime::image::Image;
-use cyberboar_runtime::{Action, Fault, McpCall, Rule, Verdict};
+use cyberboar_runtime::{Action, Fault, McpCall, McpNaming, Rule, Verdict};
 use serde_json::Value;
 
 pub use answer::Answer;
+pub use claude_code::with_worktree;
 pub use input::{Fields, parse, unambiguous};
 pub use settings::{SETTINGS, WITH_START_UP_FILES, relocated_settings};
 use tools::{Actions, Tools};
@@ -82,6 +83,11 @@ pub trait Agent: Sync {
 
     /// What the tool would do; nothing, if it is harmless.
     fn actions<'a>(&self, call: &Call<'a>) -> Actions<'a>;
+
+    /// How it respells the names of MCP servers and tools.
+    fn mcp_naming(&self) -> McpNaming {
+        mcp::UNDERSCORED
+    }
 
     /// What else a rewritten MCP name could stand for. Deny and ask rules apply to these too, but no
     /// allow rule has to.

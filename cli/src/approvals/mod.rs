@@ -13,7 +13,7 @@ use cyberboar_runtime::image::Image;
 use cyberboar_runtime::{Action, Builtin, Decision, Rule, Verdict};
 
 pub use grant::{Grant, Scope};
-pub use request::Request;
+pub use request::{Request, describe};
 pub use shelf::Shelf;
 
 use crate::state;

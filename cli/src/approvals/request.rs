@@ -25,7 +25,6 @@ pub struct Request {
     pub digest: String,
     pub policy_sha256: String,
     pub directory: String,
-    /// For people, and without secrets.
     pub actions: Vec<String>,
     /// Every rule that asks.
     pub rules: Vec<String>,
@@ -84,7 +83,8 @@ pub(super) fn short_id(digest: &str) -> String {
     digest.chars().take(ID_DIGITS).collect()
 }
 
-fn describe(action: &Action<'_>) -> String {
+/// For people, and without secrets.
+pub fn describe(action: &Action<'_>) -> String {
     match action {
         Action::Shell(call) => format!("run {}", redact_command(&call.command)),
         Action::Read(path) => format!("read {}", redact(path)),

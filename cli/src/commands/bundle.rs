@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +8,7 @@ use super::sign::{self, EXPIRES, KEY, SERIAL};
 use super::{Command, Run, Status, say, warn};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::fleet::site::{self, BUNDLES, Page, Signatures, Sources};
-use crate::process::Stream;
+use crate::progress::Progress;
 use crate::signing::keys;
 use crate::text::{hex, printable};
 
@@ -30,8 +29,8 @@ fn run(args: &Args<'_>) -> Result<Status> {
     let sources = Sources::list(directory).with_context(|| directory.display().to_string())?;
     let pages = prepare(&sources, &signatures, site)?;
 
-    let mut progress = Progress::new("writing", pages.len());
-    let removed = site::publish(site, &pages, move || progress.step())?;
+    let mut progress = Progress::new("writing", pages.len() as u64);
+    let removed = site::publish(site, &pages, move || progress.advance(1))?;
     for (name, page) in &pages {
         let path = site.join(BUNDLES).join(name);
         let (policy, etag) = (hex(&page.policy_sha256), hex(&Sha256::digest(&page.bundle)));
@@ -64,7 +63,7 @@ fn signatures(args: &Args<'_>) -> Result<Signatures> {
 /// Reports every policy that cannot be published.
 fn prepare(sources: &Sources, signatures: &Signatures, site: &Path) -> Result<BTreeMap<String, Page>> {
     let (mut pages, mut problems) = (BTreeMap::<_, Page>::new(), Vec::new());
-    let mut progress = Progress::new("compiling", sources.paths.len());
+    let mut progress = Progress::new("compiling", sources.paths.len() as u64);
     for path in &sources.paths {
         let added = sources.prepare(path, signatures).and_then(|page| {
             if let Some(other) = pages.get(&page.name) {
@@ -77,7 +76,7 @@ fn prepare(sources: &Sources, signatures: &Signatures, site: &Path) -> Result<BT
             Ok(())
         });
         problems.extend(added.err().map(|error| format!("bundle: {}: {error:#}", path.display())));
-        progress.step();
+        progress.advance(1);
     }
     drop(progress);
     problems.iter().for_each(|problem| warn(printable(problem)));
@@ -88,35 +87,4 @@ fn prepare(sources: &Sources, signatures: &Signatures, site: &Path) -> Result<BT
         sources.paths.len()
     );
     Ok(pages)
-}
-
-/// A count on a terminal, erased when the work is over.
-struct Progress {
-    activity: &'static str,
-    done: usize,
-    total: usize,
-    visible: bool,
-}
-
-impl Progress {
-    fn new(activity: &'static str, total: usize) -> Self {
-        Self { activity, done: 0, total, visible: Stream::Error.file().is_terminal() }
-    }
-
-    fn step(&mut self) {
-        self.done += 1;
-        self.show(&format!("{} {}/{}", self.activity, self.done, self.total));
-    }
-
-    fn show(&self, text: &str) {
-        if self.visible {
-            _ = Stream::Error.file().write_all(format!("{text:20}\r").as_bytes());
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.show("");
-    }
 }

@@ -26,7 +26,9 @@ mod proxy;
 mod pull;
 mod reference;
 mod remote;
+mod replay;
 mod run;
+mod scan;
 mod ship;
 mod sign;
 mod status;
@@ -56,6 +58,8 @@ const ALL: &[&Command] = &[
     &packs::COMMAND,
     &demo::COMMAND,
     &diff::COMMAND,
+    &replay::COMMAND,
+    &scan::COMMAND,
     &policy::SET,
     &policy::HISTORY,
     &init::COMMAND,

@@ -72,7 +72,7 @@ cyberboar:
   flag: -json -v|-verbose
 cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar log, cyberboar packs, cyberboar demo:
   {operands: text}
-cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff: {operands: read}
+cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff, cyberboar replay: {operands: read}
 cyberboar apply, cyberboar init, cyberboar doctor: {operands: text, traits: previews, flag: -write -remove -fix}
 cyberboar unlock, cyberboar approve, cyberboar factor, cyberboar pull, cyberboar enroll, cyberboar ship:
   {operands: text, traits: weakens-guard}

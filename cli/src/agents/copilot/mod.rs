@@ -8,7 +8,7 @@ mod vs_code;
 
 use std::path::Path;
 
-use cyberboar_runtime::{McpCall, Verdict};
+use cyberboar_runtime::{McpCall, McpNaming, Verdict};
 use serde_json::{Value, json};
 
 use super::answer::{PRE_TOOL_USE, message, permission, session_context, with_notice};
@@ -66,6 +66,10 @@ impl Agent for Copilot {
     }
 
     /// The CLI reads the top level, and VS Code the nested part.
+    fn mcp_naming(&self) -> McpNaming {
+        names::NAMING
+    }
+
     fn answer(&self, verdict: &Verdict) -> Answer {
         Answer::objection(verdict, || {
             let answer = json!({

@@ -11,7 +11,7 @@ use crate::agents::paths::variable;
 use crate::agents::{Call, mcp, parse};
 use crate::files;
 
-const NAMING: McpNaming = McpNaming { filler: Some('-'), fills_hyphens: false, cut: false };
+pub const NAMING: McpNaming = McpNaming { filler: Some('-'), fills_hyphens: false, cut: false };
 const BUILT_IN_SERVER: &str = "github-mcp-server";
 const MAX_CONFIGURATION: usize = 1 << 20;
 

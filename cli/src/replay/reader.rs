@@ -1,0 +1,93 @@
+//! Tells the three kinds of record apart, line by line.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::call::{Before, Call};
+use super::{audit, claude_code, codex};
+
+pub enum Reading {
+    Call(Call, Option<Before>),
+    Skipped(Skip),
+}
+
+/// Why a record was not judged.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skip {
+    Unreadable,
+    Unjudged,
+    Incomplete,
+}
+
+impl Skip {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Unreadable => "not a record",
+            Self::Unjudged => "decided by an error, a guard or the session",
+            Self::Incomplete => "decided by what the log leaves out",
+        }
+    }
+}
+
+/// The keys by which a line shows its kind. All else is passed over without being copied.
+#[derive(Deserialize)]
+struct Head<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    decision: Option<&'a RawValue>,
+    #[serde(borrow)]
+    payload: Option<&'a RawValue>,
+    #[serde(borrow)]
+    message: Option<&'a RawValue>,
+    cwd: Option<String>,
+    uuid: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Reader {
+    claude_code: claude_code::Transcript,
+    codex: codex::Transcript,
+    has_recognised: bool,
+    has_read: bool,
+}
+
+impl Reader {
+    pub fn start_file(&mut self) {
+        self.claude_code.start_file();
+        self.codex = codex::Transcript::default();
+    }
+
+    /// An empty log is fine, and a file of something else is not.
+    pub fn has_recognised(&self) -> bool {
+        self.has_recognised || !self.has_read
+    }
+
+    pub fn read(&mut self, line: &[u8]) -> Vec<Reading> {
+        if line.trim_ascii().is_empty() {
+            return Vec::new();
+        }
+        self.has_read = true;
+        self.parse(line).unwrap_or_else(|_| vec![Reading::Skipped(Skip::Unreadable)])
+    }
+
+    fn parse(&mut self, line: &[u8]) -> serde_json::Result<Vec<Reading>> {
+        let calls = match serde_json::from_slice(line)? {
+            Head { kind: None, decision: Some(_), .. } => {
+                let reading = audit::read(line)?;
+                self.has_recognised = true;
+                return Ok(reading.into_iter().collect());
+            }
+            Head { kind: Some(kind), payload: Some(payload), .. } => self.codex.read(&kind, payload)?,
+            Head { kind: Some(kind), cwd: Some(cwd), message, uuid, .. } => {
+                self.claude_code.read(&kind, cwd, uuid, message)?
+            }
+            Head { kind: Some(_), .. } => return Ok(Vec::new()),
+            _ => return Ok(vec![Reading::Skipped(Skip::Unreadable)]),
+        };
+        self.has_recognised = true;
+        Ok(calls.into_iter().map(|call| Reading::Call(call, None)).collect())
+    }
+}
