@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use cyberboar_compiler::Compiled;
-use cyberboar_compiler::compare::{Comparison, Direction, Relation, SettingChange, Witness, compare};
+use cyberboar_compiler::compare::{
+    Comparison, Direction, Example, Relation, SettingChange, Witness, compare,
+};
 use serde::Serialize;
 
 use crate::probe;
@@ -35,7 +37,8 @@ pub fn text(comparison: &Comparison) -> String {
 /// One line for each witness, changed setting and doubt.
 pub fn details(comparison: &Comparison) -> Vec<String> {
     let witnesses = comparison.witnesses.iter().map(|witness @ Witness { example, old, new }| {
-        let when = example.circumstances().map(|when| format!(", when {when}")).unwrap_or_default();
+        let when =
+            circumstances(comparison, example).map(|when| format!(", when {when}")).unwrap_or_default();
         let rule = if witness.direction() == Direction::Looser { &old.rule } else { &new.rule };
         let (way, kind) = (way(witness.direction()), example.kind.name());
         format!("{way:8}  {} -> {}  {kind} {:?}{when} ({rule})", old.decision, new.decision, example.input)
@@ -47,6 +50,15 @@ pub fn details(comparison: &Comparison) -> Vec<String> {
     let doubts = doubts(comparison).into_iter().map(|doubt| format!("unproved  {doubt}"));
     let more = comparison.is_abridged.then(|| "and perhaps more".into());
     witnesses.chain(settings).chain(doubts).chain(more).map(printable).collect()
+}
+
+fn circumstances(comparison: &Comparison, example: &Example) -> Option<String> {
+    let enforced = comparison.assumes_enforcement.then(|| "both policies are enforced".into());
+    example
+        .circumstances()
+        .into_iter()
+        .chain(enforced)
+        .reduce(|first, second| format!("{first} and {second}"))
 }
 
 fn way(direction: Direction) -> &'static str {
@@ -102,7 +114,7 @@ pub fn json(comparison: &Comparison) -> Json<'_> {
         new: new.decision.as_str(),
         old_rule: old.rule.to_string(),
         new_rule: new.rule.to_string(),
-        when: example.circumstances(),
+        when: circumstances(comparison, example),
         arguments: example.arguments.as_ref(),
         workspace: example.layout.as_ref().map(|layout| &*layout.workspace),
         home: example.layout.as_ref().map(|layout| &*layout.home),

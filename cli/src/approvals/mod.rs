@@ -10,7 +10,8 @@ mod shelf;
 use std::path::Path;
 
 use cyberboar_runtime::image::Image;
-use cyberboar_runtime::{Action, Builtin, Decision, Rule, Verdict};
+use cyberboar_runtime::packs::PackRule;
+use cyberboar_runtime::{Action, Builtin, Decision, List, Rule, RuleRef, Verdict};
 
 pub use grant::{Grant, Scope};
 pub use request::{Request, describe};
@@ -39,7 +40,7 @@ pub fn settle(call: &Judged<'_>, mut verdict: Verdict) -> Verdict {
     let Some(request) = Request::new(call, &verdict) else { return verdict };
     if let Some(grants) = Grant::redeem(call.state, &request) {
         let reason = format!("a person approved what {} asks about (grant {grants})", verdict.rule);
-        return Verdict { notice: verdict.notice, ..Verdict::new(Decision::Allow, APPROVED, reason) };
+        return Verdict { decision: Decision::Allow, rule: APPROVED, reason, ..verdict };
     }
     if request.file(call.state).is_ok() && !call.can_ask {
         verdict.reason += "; the user can let this exact call through once by running this in a terminal: ";
@@ -50,3 +51,29 @@ pub fn settle(call: &Judged<'_>, mut verdict: Verdict) -> Verdict {
 }
 
 pub const APPROVED: Rule = Rule::Builtin(Builtin::Approved);
+
+/// A rule that denies asks about a call that might match it. To approve all of those would be to lift it.
+pub fn only_asks(policy: &Image, rule: &Rule) -> bool {
+    let decision = |rule: PackRule| Some(policy.settings().levels.decision(rule.severity?));
+    match rule {
+        Rule::Listed(rule) => rule.list.decision() == Decision::Ask,
+        Rule::Pack(id) => {
+            pack_rules(policy).find(|rule| rule.id == *id).and_then(decision) != Some(Decision::Deny)
+        }
+        Rule::Secret(_) | Rule::InlineCode => true,
+        _ => false,
+    }
+}
+
+/// The rule of the policy's lists or packs that has this id, and what it is about.
+pub fn rule_named(policy: &Image, id: &str) -> Option<(Rule, String)> {
+    let places = |list| (0..policy.rule_count(list)).map(move |index| RuleRef { list, index });
+    match List::ALL.into_iter().flat_map(places).find(|rule| rule.to_string() == id) {
+        Some(rule) => Some((Rule::Listed(rule), policy.rule_text(rule).ok()?.pattern)),
+        None => pack_rules(policy).find(|rule| rule.id == id).map(|rule| (Rule::Pack(rule.id), rule.reason)),
+    }
+}
+
+fn pack_rules(policy: &Image) -> impl Iterator<Item = PackRule> {
+    (0..).map_while(|index| policy.pack_rule(index).ok())
+}

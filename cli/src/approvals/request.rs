@@ -28,6 +28,8 @@ pub struct Request {
     pub actions: Vec<String>,
     /// Every rule that asks.
     pub rules: Vec<String>,
+    /// One of them that denies when it is sure.
+    pub denying: Option<String>,
     pub reason: String,
     expires: i64,
 }
@@ -60,6 +62,7 @@ impl Request {
                 .map(|action| truncate(describe(action).into(), MAX_SHOWN).into())
                 .collect(),
             rules: rules.iter().map(ToString::to_string).collect(),
+            denying: rules.iter().find(|rule| !super::only_asks(call.policy, rule)).map(ToString::to_string),
             reason: verdict.reason.clone(),
             expires: Timestamp::now().as_second() + LIFE,
         })

@@ -3,10 +3,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use cyberboar_compiler::policy::parse_duration;
-use cyberboar_runtime::List;
 
 use super::{Command, Run, Status, say};
-use crate::approvals::{Grant, Request, Scope, Shelf};
+use crate::approvals::{self, Grant, Request, Scope, Shelf};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::{self, ledger::Entry};
 use crate::text::{excerpt, hex, printable};
@@ -33,6 +32,7 @@ pub const COMMAND: Command = Command {
 /// How long a grant for one call waits to be used.
 const CALL_LIFE: Duration = Duration::from_secs(3600);
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
+const NOT_AN_ASK: &str = "is not an ask rule, so it cannot be approved for a time";
 
 fn run(args: &Args<'_>) -> Result<Status> {
     let state = state_directory(args)?;
@@ -98,7 +98,9 @@ fn revoke(state: &Path, wanted: Option<&str>) -> Result<()> {
 
 fn answer(state: &Path, id: &str, life: Option<Duration>) -> Result<()> {
     let shelf = Shelf::<Request>::new(state);
-    let Some(Request { digest, policy_sha256, directory, actions, rules, reason, .. }) = shelf.get(id) else {
+    let Some(Request { digest, policy_sha256, directory, actions, rules, denying, reason, .. }) =
+        shelf.get(id)
+    else {
         bail!("no call {id:?} is waiting in {}; a call waits for a day", state.display());
     };
     actions.iter().try_for_each(|action| say(format_args!("call    {}", printable(action))))?;
@@ -107,7 +109,7 @@ fn answer(state: &Path, id: &str, life: Option<Duration>) -> Result<()> {
     match life {
         None => issue(state, &[grant(Scope::Call { digest, actions }, CALL_LIFE)], "Let it through once?")?,
         Some(life) => {
-            rules.iter().try_for_each(|rule| require_asking(rule))?;
+            denying.map_or(Ok(()), |rule| bail!("{rule} {NOT_AN_ASK}"))?;
             let grants: Vec<_> = rules.iter().map(|rule| grant(Scope::Rule(rule.clone()), life)).collect();
             issue(state, &grants, &format!("Let through all that {} asks about there?", rules.join(" or ")))?;
         }
@@ -120,29 +122,16 @@ fn approve_rule(state: &Path, policy: &Path, rule: &str, life: Duration) -> Resu
     let loaded = probe::load(policy)?;
     let image = loaded.image();
     ensure!(image.settings().approvals != Some(false), "this policy turns approvals off");
-    require_asking(rule)?;
-    let mut listed = List::ALL.into_iter().flat_map(|list| {
-        (0..image.rule_count(list)).map(move |index| cyberboar_runtime::RuleRef { list, index })
-    });
-    let Some(found) = listed.find(|listed| listed.to_string() == rule) else {
+    let Some((found, subject)) = approvals::rule_named(image, rule) else {
         bail!(
-            "the policy's lists have no rule {rule:?}; for any other, give --for with the ID of a waiting call"
+            "the policy has no rule {rule:?}; for one outside its lists and packs, give the ID of a waiting call"
         );
     };
-    say(format_args!("rule    {rule}: {}", printable(image.rule_text(found)?.pattern)))?;
+    ensure!(approvals::only_asks(image, &found), "{rule} {NOT_AN_ASK}");
+    say(format_args!("rule    {rule}: {}", printable(subject)))?;
     let directory = std::env::current_dir()?.to_string_lossy().into();
     let grant = Grant::new(Scope::Rule(rule.into()), directory, hex(image.envelope().source_sha256()), life);
     issue(state, &[grant], "Let through all that it asks about here?")
-}
-
-/// A deny rule asks about a call that might match it. To approve all of those would be to lift the rule.
-fn require_asking(rule: &str) -> Result<()> {
-    let list = List::ALL.into_iter().map(List::name).find(|list| rule.split('[').next() == Some(list));
-    ensure!(
-        list.is_none_or(|list| list.ends_with(".ask")),
-        "{rule} is not an ask rule, so it cannot be approved for a time"
-    );
-    Ok(())
 }
 
 fn issue(state: &Path, grants: &[Grant], question: &str) -> Result<()> {

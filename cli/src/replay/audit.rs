@@ -1,5 +1,9 @@
 //! Calls as the audit log holds them.
 
+use std::sync::LazyLock;
+
+use cyberboar_compiler::packs;
+use cyberboar_runtime::packs::Sign;
 use cyberboar_runtime::{Action, Builtin, Change, Decision, McpCall, McpNaming, Rule, Search};
 use serde::Deserialize;
 
@@ -44,6 +48,12 @@ pub struct Logged {
 /// Rules that look at more than the call, or that no policy changes.
 const BEYOND_THE_POLICY: [&str; 4] = ["error.", "session.", "builtin.self", "builtin.guarded"];
 
+/// These rules turn on what the session read before.
+static AFTER_A_SECRET: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let rules = packs::built_in().iter().flat_map(|pack| &pack.rules);
+    rules.filter(|rule| rule.signs.contains(&Sign::SentAfterSecret)).map(|rule| &*rule.stored.id).collect()
+});
+
 /// Nothing, for a line that records how a call ended.
 pub fn read(line: &[u8]) -> serde_json::Result<Option<Reading>> {
     let event: Event = serde_json::from_slice(line)?;
@@ -57,6 +67,7 @@ pub fn read(line: &[u8]) -> serde_json::Result<Option<Reading>> {
     }
     let is_harmless = event.rule == Rule::Builtin(Builtin::HarmlessTool).to_string();
     if BEYOND_THE_POLICY.iter().any(|start| event.rule.starts_with(start))
+        || decision != Decision::Allow && AFTER_A_SECRET.contains(&&*event.rule)
         || event.actions.is_empty() && !is_harmless
     {
         return skipped(Skip::Unjudged);

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use cyberboar_compiler::Compiled;
 use cyberboar_compiler::policy::Policy;
 use cyberboar_runtime::image::{Image, RuleText};
+use cyberboar_runtime::packs::Severity;
 use cyberboar_runtime::secrets::redact;
 use cyberboar_runtime::settings::{Containing, InlineCode};
 use cyberboar_runtime::shell::{self, Effects, RunKind, Surroundings, is_known};
@@ -27,6 +28,8 @@ enum Edit {
     InspectCode,
     IgnoreContents,
     IgnoreSecret(&'static str),
+    /// Of a pack's rule; `None` turns it off.
+    Lower(String, Option<Severity>),
 }
 
 /// The narrow exception that eases most calls, or else the first broad one that eases any.
@@ -67,6 +70,9 @@ fn broad(rule: &Rule) -> Vec<Edit> {
     match *rule {
         Rule::InlineCode => vec![Edit::InspectCode],
         Rule::Secret(id) => vec![Edit::IgnoreSecret(id)],
+        Rule::Pack(ref id) => {
+            [Some(Severity::High), Some(Severity::Medium), None].map(|to| Edit::Lower(id.clone(), to)).into()
+        }
         Rule::Containing => vec![Edit::IgnoreContents],
         Rule::Listed(rule) => {
             let gentler = match rule.list {
@@ -199,6 +205,10 @@ impl Edit {
                 policy.lists[*list as usize].push(text);
             }
             Self::Remove(rule) => _ = take(rule),
+            Self::Lower(id, severity) => {
+                let named = policy.pack_rules.iter_mut().filter(|rule| rule.stored.id == *id);
+                named.for_each(|rule| rule.stored.severity = *severity);
+            }
             Self::InspectCode => policy.settings.inline_code = InlineCode::Inspect,
             Self::IgnoreContents => policy.settings.containing = Containing::Ignore,
             Self::IgnoreSecret(id) => policy.settings.secrets.ignore.push((*id).into()),
@@ -215,6 +225,8 @@ impl fmt::Display for Edit {
             }
             Self::Move(_, list) => write!(f, "move it to {}", list.name()),
             Self::Remove(_) => f.write_str("narrow it or remove it"),
+            Self::Lower(id, Some(severity)) => write!(f, "add `{id}: {}` to packs.severity", severity.name()),
+            Self::Lower(id, None) => write!(f, "add {id} to packs.disable"),
             Self::InspectCode => f.write_str("set commands.inlineCode to inspect"),
             Self::IgnoreContents => f.write_str("set files.containing to ignore"),
             Self::IgnoreSecret(id) => write!(f, "add {id} to secrets.ignore"),

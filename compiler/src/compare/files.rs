@@ -232,8 +232,15 @@ fn examples(text: &Text, here: &Layout, inquiry: &Inquiry<'_>) -> Vec<Example> {
     let direct =
         inputs.iter().flat_map(|input| [Kind::Read, Kind::Write].map(|kind| Example::new(kind, input)));
     let carried = inputs.iter().filter_map(|input| inquiry.carried(json!({"path": input})));
+    // Where a pack objects to reading and writing anyway, a listing may still show the rule.
+    let listed = [Example::new(Kind::Command, format!("ls {}", quote(&path)))];
     let admitted = inquiry.policies.iter().flat_map(|policy| policy.rules(List::CommandsAllow).first());
     let programs = admitted.map(|rule| format!("/{}", sample(&rule.pattern))).chain([String::new()]);
     let run = programs.map(|program| Example::new(Kind::Command, quote(&path) + &program));
-    direct.chain(carried).chain(run).map(|example| Example { layout: layout.clone(), ..example }).collect()
+    direct
+        .chain(listed)
+        .chain(carried)
+        .chain(run)
+        .map(|example| Example { layout: layout.clone(), ..example })
+        .collect()
 }

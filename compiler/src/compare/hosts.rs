@@ -29,6 +29,13 @@ pub fn compare(inquiry: &mut Inquiry<'_>) {
     if inquiry.carried(json!({})).is_some() {
         views.extend(Lists::opened(&views[0]));
     }
+    if inquiry.policies.into_iter().all(super::packs::minds_unlisted_hosts) {
+        views.push(views[0].clone().map(|lists| Lists {
+            allow: lists.allow,
+            is_closed: true,
+            ..Lists::default()
+        }));
+    }
     let label =
         || ascii(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c)).at_least_once();
     let usual = label().then(Expr::from('.').then(label()).repeated());
@@ -53,10 +60,9 @@ pub fn translate(pattern: &str, _: Reading) -> Expr {
 fn examples(text: &Text, inquiry: &Inquiry<'_>) -> Vec<Example> {
     let host: String = text.parts().into_iter().map(|(part, _)| part).collect();
     let url = if host.contains(':') { format!("https://[{host}]/") } else { format!("https://{host}/") };
-    let command = format!("curl {}", super::commands::quote(&url));
-    let carried = inquiry.carried(json!({"url": url}));
-    [Example::new(Kind::Command, command), Example::new(Kind::Fetch, url)]
-        .into_iter()
-        .chain(carried)
-        .collect()
+    let curl = |options: &str| {
+        Example::new(Kind::Command, format!("curl {options}{}", super::commands::quote(&url)))
+    };
+    let direct = [curl(""), curl("-d x "), Example::new(Kind::Fetch, &url)];
+    direct.into_iter().chain(inquiry.carried(json!({"url": url}))).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use cyberboar_runtime::image::Image;
+use cyberboar_runtime::settings::Enforcement;
 use cyberboar_runtime::{Context, Decision, List, Rule, Verdict, judge};
 use serde_json::Value;
 
@@ -33,12 +34,18 @@ pub struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(old: &'a Compiled, new: &'a Compiled, context: &'a Context) -> Self {
+        let assumes_enforcement = [old, new].iter().all(|side| is_monitored(side.policy()));
+        let enforced =
+            |side: &Compiled| side.load_amended(|policy| policy.settings.enforcement = Enforcement::Enforce);
+        let load = |side: &Compiled| {
+            assumes_enforcement.then(|| enforced(side)).flatten().unwrap_or_else(|| side.load())
+        };
         Self {
             policies: [old.policy(), new.policy()],
             context,
             budget: Budget::new(BUDGET),
-            found: Comparison::default(),
-            images: [old.load(), new.load()],
+            found: Comparison { assumes_enforcement, ..Comparison::default() },
+            images: [old, new].map(load),
             carrier: OnceCell::new(),
             counts: HashMap::new(),
         }
@@ -110,6 +117,11 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn doubt(&mut self, direction: Direction, subject: String) {
+        // Nothing is gentler than a policy that only monitors.
+        let harsh = self.policies[usize::from(direction == Direction::Stricter)];
+        if is_monitored(harsh) && !self.found.assumes_enforcement {
+            return;
+        }
         let doubt = Doubt { direction, subject };
         let doubts = &mut self.found.doubts;
         if doubts.iter().filter(|known| known.direction == direction).count() > MAX_WITNESSES {
@@ -128,4 +140,8 @@ impl<'a> Inquiry<'a> {
         self.found.witnesses.sort_by_key(|witness| witness.direction() == Direction::Stricter);
         self.found
     }
+}
+
+fn is_monitored(policy: &Policy) -> bool {
+    policy.settings.enforcement == Enforcement::Monitor
 }

@@ -87,6 +87,8 @@ pub struct Comparison {
     pub doubts: Vec<Doubt>,
     /// Whether some changes went unexamined, because there were enough witnesses already.
     pub is_abridged: bool,
+    /// Both policies only monitor, so they were compared by what they would do.
+    pub assumes_enforcement: bool,
 }
 
 impl Comparison {

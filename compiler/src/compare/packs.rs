@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use cyberboar_runtime::Decision;
 use cyberboar_runtime::packs::{PackRule, Severity, Sign};
 use cyberboar_runtime::settings::Mode;
-use cyberboar_runtime::{Decision, List};
 
 use crate::packs::{Rule, built_in};
 use crate::policy::Policy;
@@ -42,16 +42,10 @@ pub fn summary(policy: &Policy) -> String {
     }
 }
 
-/// The hosts that `network.allow` spares a pack's or the mode's question.
-pub fn listed_hosts(policy: &Policy) -> Vec<String> {
-    let asks_of_hosts = policy.settings.mode == Some(Mode::Paranoid)
-        || policy.pack_rules.iter().any(|rule| rule.signs.contains(&Sign::SentToUnlisted));
-    policy
-        .rules(List::NetworkAllow)
-        .iter()
-        .filter(|_| asks_of_hosts)
-        .map(|rule| rule.pattern.clone())
-        .collect()
+/// Whether the mode or a pack objects to hosts that `network.allow` does not list.
+pub fn minds_unlisted_hosts(policy: &Policy) -> bool {
+    policy.settings.mode == Some(Mode::Paranoid)
+        || policy.pack_rules.iter().any(|rule| rule.signs.contains(&Sign::SentToUnlisted))
 }
 
 /// A case of each rule that the two policies treat differently.

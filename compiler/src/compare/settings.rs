@@ -150,7 +150,6 @@ fn values(policy: &Policy) -> Vec<Value> {
             format!("{production:?}"),
             Strictness::Demands(production.iter().cloned().collect()),
         ),
-        exemptions("network.allow", &packs::listed_hosts(policy)),
         // What it does shows in the categories.
         value("defaults.posture", posture_text.into(), Strictness::Irrelevant),
         value(
@@ -158,7 +157,7 @@ fn values(policy: &Policy) -> Vec<Value> {
             word(containing),
             Strictness::rank(*containing, [Containing::Ignore, Containing::Ask]),
         ),
-        inline(*inline_code),
+        inline(*inline_code, !policy.pack_rules.is_empty()),
         value(
             "secrets.action",
             word(action),
@@ -185,13 +184,14 @@ fn optional(value: &Option<impl ToString>) -> String {
     value.as_ref().map_or("unset".into(), ToString::to_string)
 }
 
-fn inline(code: InlineCode) -> Value {
-    let (text, rank) = match code {
-        InlineCode::Deny => ("deny", [2, 0]),
-        // Code that it understands passes, but scripts are read as well.
-        InlineCode::Inspect => ("inspect", [0, 1]),
-        InlineCode::Permit => ("denyInterpreters: false", [1, 0]),
+/// Packs make the judge read scripts, as inspection does.
+fn inline(code: InlineCode, has_packs: bool) -> Value {
+    let (text, refuses) = match code {
+        InlineCode::Deny => ("deny", 2),
+        InlineCode::Permit => ("denyInterpreters: false", 1),
+        InlineCode::Inspect => ("inspect", 0),
     };
+    let rank = [refuses, u128::from(code == InlineCode::Inspect || has_packs)];
     Value { name: "commands.inlineCode", text: text.into(), strictness: Strictness::Ranks(rank.into()) }
 }
 

@@ -147,6 +147,39 @@ fn settings() {
 }
 
 #[test]
+fn modes_and_packs() {
+    expect(
+        "{{}}",
+        &[
+            ("mode: light", "mode: balanced", Stricter),
+            ("mode: balanced", "mode: strict", Stricter),
+            ("mode: strict", "mode: paranoid", Stricter),
+            ("", "mode: balanced", Mixed),
+            ("mode: light", "mode: balanced, levels: {askAt: never}", Same),
+            ("mode: balanced", "mode: balanced, levels: {denyAt: never}", Looser),
+            ("mode: balanced", "mode: balanced, packs: {enable: [containers]}", Same),
+            ("mode: balanced", "mode: balanced, packs: {enable: [privacy]}", Stricter),
+            ("mode: balanced", "mode: balanced, packs: {disable: [containers]}", Looser),
+            ("mode: balanced", "mode: balanced, packs: {severity: {git-local.hard-reset: medium}}", Looser),
+            ("mode: balanced", "mode: balanced, commands: {inlineCode: deny}", Stricter),
+            ("mode: balanced", "mode: balanced, production: ['live-*']", Stricter),
+            ("mode: balanced, production: [a, b]", "mode: balanced, production: [b, a]", Same),
+            ("mode: balanced", "mode: balanced, enforcement: monitor", Looser),
+            ("files: {deny: [a]}, enforcement: monitor", "files: {deny: [b]}", Stricter),
+            ("files: {deny: [a]}, enforcement: monitor", "enforcement: monitor", Looser),
+            ("mode: paranoid", "mode: paranoid, network: {allow: [a.example]}", Mixed),
+            (
+                "mode: paranoid, network: {allow: ['*.a']}",
+                "mode: paranoid, network: {allow: ['*.a', b.a]}",
+                Same,
+            ),
+            ("mode: balanced, files: {deny: ['~/.ssh/id_rsa']}", "mode: balanced", Looser),
+            ("mode: balanced, commands: {ask: [terraform destroy]}", "mode: balanced", Looser),
+        ],
+    );
+}
+
+#[test]
 fn what_is_too_hard_to_prove_is_unknown() {
     let rule = |start: &str| format!("'**/*{start}{}'", "?".repeat(24));
     let [old, new] = [rule("[ab]"), [rule("a"), rule("b")].join(", ")];

@@ -7,8 +7,10 @@ mod examples;
 use std::time::{Duration, Instant};
 
 use cyberboar_compiler::compare::{Comparison, Example, Witness, compare};
+use cyberboar_compiler::policy::Policy;
 use cyberboar_compiler::{Compiled, compile};
 use cyberboar_runtime::image::Image;
+use cyberboar_runtime::settings::Enforcement;
 use cyberboar_runtime::{Context, Decision, Guards, judge};
 
 fn policy(spec: &str) -> Compiled {
@@ -45,7 +47,11 @@ fn decide(image: &Image, example: &Example) -> Decision {
 /// Also checks each witness.
 fn compared(old: &Compiled, new: &Compiled) -> Comparison {
     let comparison = compare(old, new, &usual_context());
-    let images = [old.load(), new.load()];
+    let enforce = |policy: &mut Policy| policy.settings.enforcement = Enforcement::Enforce;
+    let load = |side: &Compiled| {
+        if comparison.assumes_enforcement { side.load_amended(enforce).unwrap() } else { side.load() }
+    };
+    let images = [old, new].map(load);
     for Witness { example, old, new } in &comparison.witnesses {
         assert_eq!(images.each_ref().map(|image| decide(image, example)), [old.decision, new.decision]);
         assert_ne!(old.decision, new.decision);

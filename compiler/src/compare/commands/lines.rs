@@ -36,7 +36,7 @@ type Variation = fn(&mut Vec<String>);
 const VARIATIONS: &[Variation] = &[
     |_| {},
     |words| words.push("x".into()),
-    |words| words.push("--version".into()),
+    |words| words.push("--help".into()),
     |words| words.insert(1, "--verbose=1".into()),
     |words| words.insert(first_option(words).unwrap_or(words.len()), "x".into()),
     |words| words.insert(1, "-C".into()),
