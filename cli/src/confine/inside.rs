@@ -31,7 +31,7 @@ pub fn is_forwarded(variable: &str) -> bool {
 /// The first line on a connection.
 #[derive(Serialize, Deserialize)]
 pub enum Greeting {
-    /// The mounts are in place, and the sender is about to become the command.
+    /// The sender becomes the command once it is told that the covers are in place.
     Started,
     /// The hook's input follows.
     Hook(Hook),

@@ -8,27 +8,30 @@ use std::os::unix::fs::FileTypeExt;
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use cyberboar_runtime::Context;
 use cyberboar_runtime::image::Image;
 
-use super::bubblewrap::{self, Launch};
 use super::inside::{self, Connection, Greeting};
-use super::outside::Outside;
+use super::outside;
 use super::placeholders::Placeholders;
 use super::plan::{Plan, Protection, resolve};
-use super::sockets;
 use super::survey::Survey;
-use crate::process::{child, isolation};
+use super::{bubblewrap, covers, sockets};
+use crate::process::{child, isolation, mounts};
 use crate::warden::Post;
 use crate::{agents, audit, files};
 
-/// Tells the first process inside that it is the one to become the command.
+/// Tells the first process inside that it is the one to become the command, and in which directory.
 const STARTING: &str = "CYBERBOAR_STARTING_CONFINED";
 /// bubblewrap's own is the first.
 const FIRST_PROCESS: u32 = 2;
+/// A process that is stuck in the kernel for longer will run no more of its own code.
+const LONGEST_END: Duration = Duration::from_secs(10);
 
 pub struct Confinement {
     post: Post,
@@ -36,18 +39,17 @@ pub struct Confinement {
     bubblewrap: PathBuf,
 }
 
-/// bubblewrap passes on no signals and would die of a terminal's. So it starts with them held, and this
-/// program runs once more inside, to say which process should get them and to let them in again.
+/// This program runs once more inside, to wait for the covers and then become the command. It also lets
+/// signals in again: bubblewrap passes on none and would die of a terminal's, so it starts with them held.
 /// Returns `None` in any other process.
 pub fn become_command(command: &mut Command) -> Option<io::Error> {
-    if std::env::var_os(STARTING).is_none() || std::process::id() != FIRST_PROCESS || !inside::is_confined() {
-        return None;
-    }
+    let cwd = std::env::var_os(STARTING)
+        .filter(|_| std::process::id() == FIRST_PROCESS && inside::is_confined())?;
     if let Err(error) = Connection::open(&Greeting::Started).and_then(|mut outside| outside.result::<()>()) {
         return Some(io::Error::other(error.to_string()));
     }
     child::hold_signals(false);
-    Some(command.env_remove(STARTING).exec())
+    Some(command.env_remove(STARTING).env("PWD", &cwd).current_dir(cwd).exec())
 }
 
 impl Confinement {
@@ -64,16 +66,6 @@ impl Confinement {
         // From here on there is something to clean up.
         child::collect_signals();
         let placeholders = Placeholders::hold(&store, &home, &projects)?;
-        let plan = self.plan(policy, context, &home, &projects, &placeholders)?;
-        let program = std::env::current_exe()?;
-        for needed in [&context.cwd, &program] {
-            ensure!(
-                plan.protection(needed) != Some(Protection::Closed),
-                "the rules close {}; nothing was run",
-                needed.display()
-            );
-        }
-
         let name = format!("{}.socket", audit::random_id()?);
         let socket = store.join(&name);
         placeholders.note([socket.as_path()].into_iter())?;
@@ -81,19 +73,35 @@ impl Confinement {
         let directory = File::open(&store)?;
         let listener = UnixListener::bind(format!("/proc/self/fd/{}/{name}", directory.as_raw_fd()))?;
 
-        let first = [program.as_os_str()].into_iter().chain(["run", "--policy", "-", "--"].map(OsStr::new));
-        let words = &first.chain(words.iter().copied()).collect::<Vec<_>>();
-        let launch = Launch { program: &self.bubblewrap, plan: &plan, store: &store, socket: &socket, words };
-        let mut started = launch.start((STARTING, "1"))?;
-        let outside = Outside::serve(listener, self.post)?;
+        let mut command = bubblewrap::command(&self.bubblewrap, &socket)?;
+        command.arg(std::env::current_exe()?).args(["run", "--policy", "-", "--"]).args(words);
+        let mut started = child::tie_to_us(command.env(STARTING, &context.cwd))
+            .spawn()
+            .with_context(|| format!("cannot start {}; nothing was run", self.bubblewrap.display()))?;
+        let arrivals = outside::serve(listener, self.post.clone())?;
+
+        let mut release = || {
+            let plan = self.plan(policy, context, &home, &projects, &placeholders)?;
+            ensure!(
+                plan.protection(&context.cwd) != Some(Protection::Closed),
+                "the rules close {}",
+                context.cwd.display()
+            );
+            let binds = covers::binds(&plan, &store)?;
+            let waiting = first_arrival(&arrivals, &mut started)?;
+            let process = isolation::peer(waiting.0.get_ref())?;
+            let (_, init) = state_and_parent(process).context("the command is gone")?;
+            mounts::make_for(process, &binds)
+                .context("cannot mount over the files, which needs Linux 5.12 or later")?;
+            child::pass_signals_to(process);
+            waiting.send(&Ok::<(), ()>(()))?;
+            anyhow::Ok(init)
+        };
+        let init = release().inspect_err(|_| _ = started.kill());
         let status = started.wait()?;
         child::stop_passing_signals();
         _ = fs::remove_file(socket);
-        ensure!(
-            outside.wait_until_empty(),
-            "bubblewrap could not confine the command, so nothing was run; it must be 0.8 or later, and be \
-             allowed to create user namespaces"
-        );
+        wait_for(init.context("nothing was run")?);
         Ok(status)
     }
 
@@ -141,6 +149,32 @@ impl Confinement {
         }
         survey.finish()
     }
+}
+
+fn first_arrival(arrivals: &Receiver<Connection>, bubblewrap: &mut Child) -> Result<Connection> {
+    loop {
+        if let Ok(waiting) = arrivals.recv_timeout(Duration::from_millis(10)) {
+            return Ok(waiting);
+        }
+        ensure!(
+            bubblewrap.try_wait()?.is_none(),
+            "bubblewrap could not confine the command; it must be 0.8 or later, and be allowed to create user namespaces"
+        );
+    }
+}
+
+/// bubblewrap ends before what the command left running is killed, and the first process inside only after.
+fn wait_for(init: u32) {
+    let start = Instant::now();
+    while state_and_parent(init).is_some_and(|(state, _)| state != "Z") && start.elapsed() < LONGEST_END {
+        std::thread::sleep(Duration::from_micros(200));
+    }
+}
+
+fn state_and_parent(process: u32) -> Option<(String, u32)> {
+    let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let mut fields = status.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.into(), fields.next()?.parse().ok()?))
 }
 
 fn guard(survey: &mut Survey<'_>, path: &Path, placeholders: &Placeholders) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `run --confine`: the file rules as mounts, which bind every descendant process.
 //!
-//! A [`survey`] finds what the rules and guards name, [`bubblewrap`] covers it, and [`outside`] answers
-//! the hooks and proxies [`inside`], which can reach neither log nor state.
+//! A [`survey`] finds what the rules and guards name, [`covers`] hide it in the namespaces of [`bubblewrap`], and
+//! [`outside`] answers the hooks and proxies [`inside`], which can reach neither log nor state.
 
 pub mod inside;
 #[cfg(not(target_os = "linux"))]
@@ -11,6 +11,8 @@ pub use unsupported::{Confinement, become_command};
 
 #[cfg(target_os = "linux")]
 mod bubblewrap;
+#[cfg(target_os = "linux")]
+mod covers;
 #[cfg(target_os = "linux")]
 mod launch;
 #[cfg(target_os = "linux")]

@@ -7,15 +7,15 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
 use super::inside::{self, Connection, Given, Greeting, Hook, Moment, Query};
 use crate::agents::Answer;
-use crate::process::{self, child, isolation};
+use crate::process;
 use crate::proxy::STACK;
 use crate::proxy::pins::Pins;
 use crate::proxy::referee::{Local, Referee, Ruling, Screen};
@@ -24,54 +24,38 @@ use crate::text::shell_word;
 use crate::warden::Post;
 
 const MAX_CONNECTIONS: usize = 512;
-/// A process that is stuck in the kernel for longer will run no more of its own code.
-const LONGEST_END: Duration = Duration::from_secs(10);
 
-pub struct Outside {
+struct Outside {
     post: Post,
     program: PathBuf,
     /// The inode that was made read-only, of the policy or, if that is signed, of the key.
     trusted: Option<u64>,
-    /// The first process inside, which is the last to end.
-    init: OnceLock<u32>,
+    arrivals: SyncSender<Connection>,
+}
+
+/// Gives the connection of the process that waits to become the command. Nothing else runs before it.
+pub fn serve(listener: UnixListener, post: Post) -> Result<Receiver<Connection>> {
+    let (arrivals, arrived) = mpsc::sync_channel(1);
+    let (program, trusted) = (process::executable()?, inode(root_of_trust(&post)));
+    let shared = Arc::new(Outside { post, program, trusted, arrivals });
+    thread::Builder::new().spawn(move || {
+        for stream in listener.incoming().flatten() {
+            if Arc::strong_count(&shared) < MAX_CONNECTIONS {
+                let outside = shared.clone();
+                _ = thread::Builder::new().stack_size(STACK).spawn(move || outside.converse(stream));
+            }
+        }
+    })?;
+    Ok(arrived)
 }
 
 impl Outside {
-    pub fn serve(listener: UnixListener, post: Post) -> Result<Arc<Self>> {
-        let (program, trusted) = (process::executable()?, inode(root_of_trust(&post)));
-        let outside = Arc::new(Self { post, program, trusted, init: OnceLock::new() });
-        let shared = outside.clone();
-        thread::Builder::new().spawn(move || {
-            for stream in listener.incoming().flatten() {
-                if Arc::strong_count(&shared) < MAX_CONNECTIONS {
-                    let outside = shared.clone();
-                    _ = thread::Builder::new().stack_size(STACK).spawn(move || outside.converse(stream));
-                }
-            }
-        })?;
-        Ok(outside)
-    }
-
-    /// Waits until nothing is left inside: bubblewrap ends before what the command left running is killed.
-    /// False if the command never started.
-    pub fn wait_until_empty(&self) -> bool {
-        let Some(&init) = self.init.get() else { return false };
-        let start = Instant::now();
-        while state_and_parent(init).is_some_and(|(state, _)| state != "Z") && start.elapsed() < LONGEST_END {
-            thread::sleep(Duration::from_micros(200));
-        }
-        true
-    }
-
     fn converse(&self, stream: UnixStream) -> io::Result<()> {
         let mut connection = Connection(BufReader::new(stream));
         let result = match connection.receive()? {
-            Greeting::Started if self.init.get().is_some() => return Ok(()),
             Greeting::Started => {
-                let command = isolation::peer(connection.0.get_ref())?;
-                _ = self.init.set(state_and_parent(command).ok_or(io::ErrorKind::NotFound)?.1);
-                child::pass_signals_to(command);
-                return connection.send(&Ok::<(), ()>(()));
+                _ = self.arrivals.try_send(connection);
+                return Ok(());
             }
             Greeting::Hook(hook) => self.hook(&mut connection, hook),
             Greeting::Proxy { given, server, cwd, mut workspaces, mut resources } => {
@@ -204,10 +188,4 @@ fn root_of_trust(post: &Post) -> &Path {
 
 fn inode(path: &Path) -> Option<u64> {
     path.metadata().ok().map(|file| file.ino())
-}
-
-fn state_and_parent(process: u32) -> Option<(String, u32)> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
-    let mut fields = status.rsplit_once(") ")?.1.split(' ');
-    Some((fields.next()?.into(), fields.next()?.parse().ok()?))
 }

@@ -155,19 +155,23 @@ fn read_only_and_guarded_files_cannot_be_changed_or_created() {
 }
 
 #[test]
-fn bubblewrap_mounts_where_nothing_else_may() {
+fn nothing_runs_unless_every_cover_is_in_place() {
     let Some(sandbox) = furnished().filter(|_| crate::sandbox::has("strace true")) else { return };
-    let restricted =
-        "cyberboar() { strace -f -o /dev/null -e inject=open_tree:error=EPERM \"$CYBERBOAR\" \"$@\"; };";
-    // A link on the way to bwrap itself would be refused.
-    let restricted = format!("{restricted} PATH=$(realpath -qe ${{PATH//:/ }} | paste -sd:);");
-    all_fail(
-        &sandbox,
-        &restricted,
-        &["cat .env", "mv app new", "echo x > .mcp.json", "echo x > LICENCE", "cat audit.jsonl"],
-    );
-    finish(start(&sandbox, &format!("ln -s app .cursor; {restricted}"), "true"), "")
-        .fails(1, "cannot keep the link");
+    let before = files(&sandbox);
+    for fault in ["error=EPERM", "signal=KILL"] {
+        let strace = format!("strace -f -o /dev/null -e inject=move_mount:{fault}:when=40");
+        let failing = format!("cyberboar() {{ {strace} \"$CYBERBOAR\" \"$@\"; }};");
+        finish(start(&sandbox, &failing, "touch made"), "").fails(1, "nothing was run");
+    }
+    assert_eq!(files(&sandbox), before);
+}
+
+#[test]
+fn a_read_only_working_directory_is_read_only() {
+    let Some(sandbox) = furnished() else { return };
+    sandbox.write("job.py", "import os\nprint(os.environ['PWD'] == os.getcwd(), os.access('.', os.W_OK))");
+    let line = "cd db/migrations; cyberboar run --confine --policy ../../policy.yaml --workspace ../.. python3 ../../job.py";
+    assert!(sandbox.shell(line, "").ok() == "True False\n");
 }
 
 #[test]
