@@ -93,6 +93,9 @@ pub fn describe(policy: &Image, can_ask: bool) -> Result<String, ImageError> {
         text += &packs(settings, can_ask);
     }
     _ = write!(text, "\n{STOP}\n");
+    if !settings.packs.is_empty() {
+        text += "The one exception is a safer way that the refusal itself names.\n";
+    }
     if let Some(tripwire) = settings.tripwire {
         let calls = count(tripwire.max_denials.into(), "denied call");
         let within = tripwire
@@ -142,7 +145,7 @@ fn packs(settings: &Settings, can_ask: bool) -> String {
         let names = printable(truncate(settings.production.join(", ").into(), MAX_LIST));
         _ = writeln!(text, "In production ({names}), a high risk is critical.");
     }
-    text + "A refusal by a pack names a safer way, which you may take.\n"
+    text
 }
 
 /// One for each list that has rules.

@@ -14,9 +14,9 @@ pub use finding::{Finding, Level, Report};
 pub use resources::load_policy;
 use trial::Reply;
 
+use crate::process;
 use crate::setup::switches::{self, Kind};
 use crate::setup::{self, HookLine, Installed, Layout, Places, Plan, Scope, Site, find_program};
-use crate::{agents, process};
 
 /// A command line that does nothing passes under every policy.
 const PASSES: &str = "# cyberboar doctor";
@@ -179,9 +179,8 @@ fn check_line(report: &mut Report<'_>, installed: &Installed, line: &HookLine, a
 fn check_switches(report: &mut Report<'_>, start: &Path, plan: Option<Plan>) {
     let site = report.site;
     // Trust is recorded only for entries that we have just made ourselves.
-    let needs_trust = site.layout.is(agents::CODEX) && site.scope != Scope::Managed;
     let trust = plan
-        .filter(|_| needs_trust)
+        .filter(|_| site.needs_trust())
         .and_then(|plan| switches::trust(site, plan.settings.new.as_deref()).ok());
     for trouble in switches::find(site, Some(start), None) {
         let level = if trouble.kind == Kind::Partial { Level::Warning } else { Level::Problem };

@@ -64,7 +64,6 @@ pub const COMMAND: Command = Command {
     run: Run::Parsed(run),
 };
 
-pub const DRY_RUN: &str = "dry run; add --write to apply";
 /// What the hook may take, after its deadline, to write the log.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -232,7 +231,7 @@ pub fn prepare(site: &Site, line: &HookLine, policy: &Image, lock: bool) -> Resu
 
 fn carry_out(plan: &Plan, writes: bool) -> Result<()> {
     if !writes {
-        return Ok(say(plan.settings.preview(DRY_RUN))?);
+        return Ok(say(plan.settings.preview())?);
     }
     plan.changes().into_iter().try_for_each(|change| change.commit())?;
     Ok(plan.changes().into_iter().try_for_each(|change| say(change.outcome()))?)

@@ -51,7 +51,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
         findings.iter().try_for_each(|finding| finding.print(style))?;
         for change in &changes {
             if is_dry {
-                say(change.preview("dry run"))?
+                say(change.difference())?
             } else {
                 style.say(Colour::Green, "fixed", change.outcome())?
             }

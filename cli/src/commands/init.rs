@@ -5,7 +5,7 @@ use cyberboar_compiler::compile;
 use cyberboar_runtime::Decision;
 use cyberboar_runtime::image::Image;
 
-use super::apply::{self, DIR, DRY_RUN, MANAGED_DIR, PROGRAM, STATE};
+use super::apply::{self, DIR, MANAGED_DIR, PROGRAM, STATE};
 use super::doctor::{self, AGENT};
 use super::{Command, Run, Status, say};
 use crate::agents::paths::variable;
@@ -92,10 +92,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
         starter.iter().filter(is_used).chain(jobs.iter().flat_map(|job| &job.changes)).collect();
     let style = Style::of_output();
     if !args.is_on(&WRITE) && !changes.is_empty() {
-        let shown = changes
-            .iter()
-            .filter(|change| change.path.extension().is_none_or(|ending| ending != "cyberboar"));
-        shown.into_iter().try_for_each(|change| say(format_args!("\n{}", change.preview(DRY_RUN))))?;
+        changes.iter().try_for_each(|change| say(format_args!("\n{}", change.difference())))?;
         failures.iter().try_for_each(|failure| failure.print(style))?;
         if !Person::at_terminal().map_or(Ok(false), |person| person.confirms("\nInstall now?"))? {
             say("\nNothing was written. To install, run this again with --write.")?;
@@ -140,7 +137,7 @@ fn job(args: &Args<'_>, site: Site, path: &Path, policy: &Image) -> Result<Job> 
     let (plan, refusals): (Plan, _) = apply::prepare(&site, &line, policy, false)?;
     ensure!(refusals.is_empty(), "{}", refusals.join("; "));
     let mut changes: Vec<_> = plan.changes().into_iter().cloned().collect();
-    if site.layout.is(agents::CODEX) {
+    if site.needs_trust() {
         changes.push(switches::trust(&site, plan.settings.new.as_deref())?);
     }
     changes.retain(Change::is_needed);

@@ -80,7 +80,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
     };
     let mut end = 0;
     if let Some(log) = &log {
-        end = log.end()?;
+        end = if args.is_on(&FOLLOW) { log.end()? } else { log.length()? };
         let start = last.map_or(Ok(0), |last| printer.start_of_last(log, end, last))?;
         printer.print(log, start..end)?;
         if start > 0 && !args.has(&LAST) {

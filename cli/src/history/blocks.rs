@@ -29,9 +29,13 @@ impl Log {
         path.metadata().map(identity).ok() == self.0.metadata().map(identity).ok()
     }
 
+    pub fn length(&self) -> io::Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
+
     /// Where the last whole line ends. What follows may still be being written.
     pub fn end(&self) -> io::Result<u64> {
-        let length = self.0.metadata()?.len();
+        let length = self.length()?;
         let start = length.saturating_sub(MAX_LINE as u64);
         let mut buffer = Vec::new();
         Ok(start + memrchr(b'\n', self.read(start..length, &mut buffer)?).map_or(0, |at| at as u64 + 1))

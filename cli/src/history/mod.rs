@@ -5,9 +5,11 @@ mod filter;
 mod render;
 
 use std::borrow::Cow;
+use std::fmt;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 pub use blocks::Log;
 pub use filter::{Criteria, Filter};
@@ -32,7 +34,7 @@ pub struct Entry<'a> {
     #[serde(default, borrow)]
     pub reason: Text<'a>,
     #[serde(default, borrow)]
-    pub actions: Vec<Act<'a>>,
+    pub actions: Acts<'a>,
     /// Set when the line tells how a call ended, and is no decision.
     #[serde(default, borrow)]
     pub outcome: Text<'a>,
@@ -45,6 +47,40 @@ pub struct Act<'a> {
     command: Text<'a>,
     #[serde(default, borrow)]
     mcp_tool: Text<'a>,
+}
+
+/// Nearly every event has one action, which then needs no allocation.
+#[derive(Default)]
+pub struct Acts<'a> {
+    first: Option<Act<'a>>,
+    rest: Vec<Act<'a>>,
+}
+
+impl<'a> Acts<'a> {
+    fn iter(&self) -> impl Iterator<Item = &Act<'a>> {
+        self.first.iter().chain(&self.rest)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Acts<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Acts<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of actions")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(act) = items.next_element()? {
+            if self.first.is_none() { self.first = Some(act) } else { self.rest.push(act) }
+        }
+        Ok(self)
+    }
 }
 
 impl<'a> Entry<'a> {

@@ -59,7 +59,11 @@ fn text(entry: &Entry<'_>, style: Style, out: &mut String) {
         add(
             out,
             "  ",
-            if entry.actions.is_empty() || entry.rule.starts_with("error.") { &entry.reason } else { "" },
+            if entry.actions.first.is_none() || entry.rule.starts_with("error.") {
+                &entry.reason
+            } else {
+                ""
+            },
         );
         add(out, "  (", &entry.rule);
         _ = out.write_str(if entry.rule.is_empty() { "" } else { ")" });

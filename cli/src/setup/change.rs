@@ -1,5 +1,6 @@
 //! A change to one file: made ready in memory, then shown or written.
 
+use std::collections::HashMap;
 use std::fs::{self, DirBuilder};
 use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, chown};
@@ -37,12 +38,30 @@ impl Change {
     }
 
     /// The whole new text, less any credential that the user keeps in it.
-    pub fn preview(&self, hint: &str) -> String {
-        let path = self.path.display();
+    pub fn preview(&self) -> String {
+        let (path, hint) = (self.path.display(), "dry run; add --write to apply");
         match &self.new {
             None => format!("# {path} would be removed ({hint})"),
             Some(text) => format!("# {path} ({hint})\n{}", redact(&text.replace('\t', "    ")).trim_end()),
         }
+    }
+
+    /// Only the lines that would come and go.
+    pub fn difference(&self) -> String {
+        let [old, new] = [&self.old, &self.new].map(|text| text.as_deref().unwrap_or_default());
+        let only_in = |text: &str, other: &str, mark: char| {
+            let mut shared = HashMap::<_, usize>::new();
+            other.lines().for_each(|line| *shared.entry(line.trim_end_matches(',')).or_default() += 1);
+            let mut lines = String::new();
+            for line in text.lines() {
+                match shared.get_mut(line.trim_end_matches(',')) {
+                    Some(left @ 1..) => *left -= 1,
+                    _ => lines += &format!("\n{mark} {}", line.replace('\t', "    ")),
+                }
+            }
+            lines
+        };
+        format!("{}{}", self.path.display(), redact(&(only_in(old, new, '-') + &only_in(new, old, '+'))))
     }
 
     pub fn outcome(&self) -> String {

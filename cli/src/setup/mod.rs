@@ -93,6 +93,11 @@ impl Site {
         Ok(Self { layout, scope, places: places.clone(), file })
     }
 
+    /// Whether the agent runs a hook from this file only once it has recorded its trust in it.
+    pub fn needs_trust(&self) -> bool {
+        self.layout.is(crate::agents::CODEX) && self.scope != Scope::Managed
+    }
+
     /// Every file in which the agent's hook could be for this project, whether or not it is loaded from here.
     pub fn all(layout: &'static Layout, places: &Places) -> Vec<Self> {
         let mut sites: Vec<Self> = Vec::new();

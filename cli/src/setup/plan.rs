@@ -9,21 +9,23 @@ use super::extras::{self, Extras};
 use super::handlers::{self, Handler};
 use super::layout::Format;
 use super::line::{Verb, is_our_name};
-use super::{Change, HookLine, Invocation, Scope, Site, change, find_program, native, plugin};
+use super::{Change, HookLine, Invocation, Scope, Site, change, find_program, native, plugin, switches};
 use crate::text::count;
 use crate::{agents, process};
 
 pub struct Plan {
     pub settings: Change,
-    pub receipt: Option<Change>,
+    /// What records our entries elsewhere: the receipt, and Codex's trust.
+    pub records: Vec<Change>,
     pub notes: Vec<String>,
 }
 
 impl Plan {
     /// In an order in which a crash leaves no entry of ours unaccounted for.
     pub fn changes(&self) -> Vec<&Change> {
-        let mut changes: Vec<_> = self.receipt.iter().filter(|receipt| receipt.is_needed()).collect();
-        changes.insert(changes.iter().filter(|receipt| receipt.new.is_some()).count(), &self.settings);
+        let is_removal = self.records.iter().any(|record| record.new.is_none());
+        let mut changes: Vec<_> = self.records.iter().filter(|record| record.is_needed()).collect();
+        changes.insert(if is_removal { 0 } else { changes.len() }, &self.settings);
         changes
     }
 
@@ -64,10 +66,14 @@ pub fn uninstall(site: &Site) -> Result<Plan> {
     if site.layout.format == Format::Plugin {
         return replace_plugin(site, None);
     }
-    edit(site, true, &Extras::default(), |document| {
+    let mut plan = edit(site, true, &Extras::default(), |document| {
         handlers::take_out(document, site.layout);
         Ok(())
-    })
+    })?;
+    if site.needs_trust() {
+        plan.records.push(switches::forget(site, &plan.settings)?);
+    }
+    Ok(plan)
 }
 
 fn edit(
@@ -85,7 +91,7 @@ fn edit(
     let new = if is_untouched { old.clone() } else { (!document.is_blank()).then(|| document.text()) };
     Ok(Plan {
         settings: Change { path: site.file.clone(), old, new, backs_up: true },
-        receipt: Some(receipt),
+        records: vec![receipt],
         notes: Vec::new(),
     })
 }
@@ -95,7 +101,7 @@ fn replace_plugin(site: &Site, new: Option<String>) -> Result<Plan> {
     ensure!(old.as_deref().is_none_or(plugin::is_ours), "{} is not CyberBoar's plugin", site.file.display());
     Ok(Plan {
         settings: Change { path: site.file.clone(), old, new, backs_up: true },
-        receipt: None,
+        records: Vec::new(),
         notes: Vec::new(),
     })
 }

@@ -197,6 +197,23 @@ fn codex_is_told_to_trust_our_entries_and_no_others() {
 }
 
 #[test]
+fn removing_our_entries_leaves_codex_trusting_the_users_own() {
+    let (sandbox, hooks, config) = (Sandbox::new("{}"), "../.codex/hooks.json", "../.codex/config.toml");
+    apply(&sandbox, "--agent codex --write").ok();
+    assert_eq!(findings(&sandbox, "--fix"), [""; 0]);
+    let mut settings = json_at(&sandbox, hooks);
+    settings["hooks"]["PreToolUse"].as_array_mut().unwrap().push(json!({"hooks": [{"command": "lint"}]}));
+    sandbox.write(hooks, settings.to_string());
+    let file = sandbox.home.join(".codex/hooks.json");
+    let trust = |index| {
+        format!("[hooks.state.\"{}:pre_tool_use:{index}:0\"]\ntrusted_hash = \"a\"\n", file.display())
+    };
+    sandbox.write(config, sandbox.text(config) + &trust(1));
+    apply(&sandbox, "--agent codex --remove --write").ok();
+    assert_eq!(sandbox.text(config), trust(0));
+}
+
+#[test]
 fn a_cloned_project_cannot_have_its_own_commands_run_or_trusted() {
     let real = Sandbox::new("{}").program.display().to_string();
     let flags = "hook --agent codex --policy policy.yaml";

@@ -22,7 +22,7 @@ fn filters_agree_with_a_plain_reading_across_blocks() {
     let lines: Vec<_> = (0..3000)
         .map(|number| event(number, &format!("echo \"{number}\" deny {}", "é".repeat(random.usize(..600)))))
         .collect();
-    sandbox.write("log", lines.concat() + "{\"time\":\"2030-");
+    sandbox.write("log", lines.concat().trim_end());
     type Wanted = fn(usize) -> bool;
     let cases: [(&str, Wanted); 9] = [
         ("", |_| true),

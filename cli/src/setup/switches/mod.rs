@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 pub use claude::claude_code;
-pub use codex_trust::{codex, trust};
+pub use codex_trust::{codex, forget, trust};
 pub use others::{copilot_cli, cursor, gemini_cli, opencode};
 
 use super::document::Document;
