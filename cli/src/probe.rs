@@ -92,8 +92,7 @@ pub fn surroundings(home: &Path, workspace: &Path, policy: Option<&Path>) -> io:
 
 /// Checks no signature and writes nothing.
 pub fn load(path: &Path) -> Result<Loaded<'_>> {
-    let cache =
-        state::default_directory(std::env::home_dir().as_deref()).map(|state| Cache::read_only(&state));
+    let cache = state::default_directory(std::env::home_dir().as_deref()).map(|state| Cache::ungated(&state));
     policy::load(path, Trust::Unsigned(cache), &mut Identity::default())
         .map_err(|error| anyhow!(error.report(path)))
 }

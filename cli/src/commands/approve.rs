@@ -1,20 +1,22 @@
 use std::path::{Path, PathBuf, absolute};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use cyberboar_compiler::policy::parse_duration;
 
 use super::{Command, Run, Status, say};
 use crate::approvals::{self, Grant, Request, Scope, Shelf};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::{self, ledger::Entry};
+use crate::policy::{self, Cache, Identity, Trust, usual};
+use crate::state;
 use crate::text::{excerpt, hex, printable};
-use crate::{probe, state};
 
 const FOR: Flag = Flag::value("for", "DURATION", "approve the rule that asks, for this long; at most 24h");
 const RULE: Flag = Flag::value("rule", "RULE", "approve this rule in the current directory; needs --for");
-const POLICY: Flag =
-    Flag::value("policy", "FILE", "the policy that holds --rule").variable("CYBERBOAR_POLICY");
+pub const POLICY: Flag =
+    Flag::value("policy", "FILE", "the hook's policy, instead of the one that init wrote")
+        .variable("CYBERBOAR_POLICY");
 const LIST: Flag = Flag::switch("list", "show the waiting calls and the grants, as with no argument");
 const REVOKE: Flag = Flag::switch("revoke", "take back the grant ID, or all of them");
 pub const STATE: Flag = Flag::value("state", "DIR", "the hook's state directory, instead of the user's");
@@ -42,7 +44,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
         (false, true, id, None, None) => revoke(&state, id)?,
         (false, false, Some(id), None, life) => answer(&state, id, life)?,
         (false, false, None, Some(rule), Some(life)) => {
-            approve_rule(&state, args.needed_path(&POLICY)?, rule, life)?
+            approve_rule(&state, &policy_path(args)?, rule, life)?
         }
         _ => {
             let problem = "give ID, --for with ID or --rule, --list, or --revoke";
@@ -57,6 +59,14 @@ pub fn state_directory(args: &Args<'_>) -> Result<PathBuf> {
         Some(state) => Ok(absolute(state)?),
         None => state::default_directory(std::env::home_dir().as_deref())
             .context("there is no home directory; give --state"),
+    }
+}
+
+pub fn policy_path(args: &Args<'_>) -> Result<PathBuf> {
+    match args.path(&POLICY) {
+        Some(path) => Ok(absolute(path)?),
+        None => usual::near(&std::env::current_dir()?, std::env::home_dir().as_deref())
+            .context("there is no home directory; give --policy"),
     }
 }
 
@@ -118,8 +128,10 @@ fn answer(state: &Path, id: &str, life: Option<Duration>) -> Result<()> {
     Ok(())
 }
 
-fn approve_rule(state: &Path, policy: &Path, rule: &str, life: Duration) -> Result<()> {
-    let loaded = probe::load(policy)?;
+fn approve_rule(state: &Path, path: &Path, rule: &str, life: Duration) -> Result<()> {
+    let trust = Trust::Unsigned(Some(Cache::read_only(state)));
+    let loaded =
+        policy::load(path, trust, &mut Identity::default()).map_err(|error| anyhow!(error.report(path)))?;
     let image = loaded.image();
     ensure!(image.settings().approvals != Some(false), "this policy turns approvals off");
     let Some((found, subject)) = approvals::rule_named(image, rule) else {

@@ -8,11 +8,11 @@ use cyberboar_runtime::image::Image;
 use super::apply::{self, DIR, MANAGED_DIR, PROGRAM, STATE};
 use super::doctor::{self, AGENT};
 use super::{Command, Run, Status, say};
-use crate::agents::paths::variable;
 use crate::checkup::trial::{self, Reply};
 use crate::checkup::{self, Finding, Level};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::Person;
+use crate::policy::usual;
 use crate::setup::{self, Change, HookLine, Installed, LAYOUTS, Layout, Places, Plan, Scope, Site, switches};
 use crate::style::{Colour, Style};
 use crate::{agents, probe, process, state};
@@ -108,11 +108,9 @@ fn run(args: &Args<'_>) -> Result<Status> {
 
 fn usual_policy(scope: Scope, places: &Places) -> Result<PathBuf> {
     if scope == Scope::Project {
-        return Ok(places.project.join(".cyberboar/policy.yaml"));
+        return Ok(places.project.join(usual::IN_PROJECT));
     }
-    let moved = variable("XDG_CONFIG_HOME").filter(|directory| directory.is_absolute());
-    let directory = moved.or_else(|| Some(places.home.as_ref()?.join(".config")));
-    Ok(directory.context("there is no home directory; give --policy")?.join("cyberboar/policy.yaml"))
+    usual::of_user(places.home.as_deref()).context("there is no home directory; give --policy")
 }
 
 fn job(args: &Args<'_>, site: Site, path: &Path, policy: &Image) -> Result<Job> {

@@ -1,14 +1,14 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, absolute};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use cyberboar_compiler::Compiled;
 use cyberboar_compiler::compare::Relation;
 use cyberboar_compiler::policy::meets_minimum_version;
 
-use super::approve::{STATE, state_directory};
+use super::approve::{POLICY, STATE, policy_path, state_directory};
 use super::{Command, Run, Status, diff, print_json, say, warn};
 use crate::files::{self, Regular, Staged};
 use crate::flags::{Args, Flag, Operands, Syntax};
@@ -18,8 +18,6 @@ use crate::policy::{self, Accepted, LoadError, PolicyFile};
 use crate::text::{excerpt, hex, printable};
 use crate::{VERSION, comparison, gate};
 
-const POLICY: Flag =
-    Flag::value("policy", "FILE", "the policy that the hook reads").variable("CYBERBOAR_POLICY").required();
 const YES: Flag = Flag::switch("yes", "accept a looser policy without asking, unless a factor is enrolled");
 const JSON: Flag = Flag::switch("json", "print one JSON array");
 
@@ -38,7 +36,7 @@ pub const HISTORY: Command = Command {
 };
 
 fn set(args: &Args<'_>) -> Result<Status> {
-    let (state, path) = (state_directory(args)?, absolute(args.needed_path(&POLICY)?)?);
+    let (state, path) = (state_directory(args)?, policy_path(args)?);
     let new_path = Path::new(args.operands[0]);
     let new = diff::compile(new_path)?;
     let _turn = gate::take_turn(&state, "policy.lock")?;

@@ -2,13 +2,14 @@ use std::path::absolute;
 
 use anyhow::{Context, Result, ensure};
 
+use super::approve::POLICY;
 use super::{Command, Run, Status, print_json, say};
 use crate::flags::{Args, Flag, Operands, Syntax};
+use crate::policy::usual;
 use crate::probe;
 use crate::scan::scan;
+use crate::text::printable;
 
-const POLICY: Flag = Flag::value("policy", "FILE", "policy or image; without one, everything is open")
-    .variable("CYBERBOAR_POLICY");
 const WORKSPACE: Flag =
     Flag::value("workspace", "DIR", "the project's root, instead of the current directory");
 const HOME: Flag = Flag::value("home", "DIR", "the home directory, instead of $HOME");
@@ -33,12 +34,14 @@ fn run(args: &Args<'_>) -> Result<Status> {
         "{} is the home directory or lies above it; run this in a project, or give --workspace",
         workspace.display()
     );
-    let policy = args.path(&POLICY).map(super::diff::compile).transpose()?.map(|policy| policy.load());
-    let report = scan(policy.as_ref(), &probe::surroundings(&home, &workspace, args.path(&POLICY))?);
-    match policy {
+    let installed = usual::near(&workspace, Some(&home)).filter(|path| path.exists());
+    let path = args.path(&POLICY).or(installed.as_deref());
+    let policy = path.map(super::diff::compile).transpose()?.map(|policy| policy.load());
+    let report = scan(policy.as_ref(), &probe::surroundings(&home, &workspace, path)?);
+    match path {
         _ if args.is_on(&JSON) => print_json(&report)?,
-        Some(_) => say(report)?,
-        None => say(format_args!("{report}No --policy was given, so everything counts as open."))?,
+        Some(path) => say(format_args!("{report}Policy: {}", printable(path.display())))?,
+        None => say(format_args!("{report}There is no policy, so everything counts as open."))?,
     }
     Ok(Status::Success)
 }

@@ -15,7 +15,8 @@ use crate::text::hex;
 
 pub struct Cache {
     state: PathBuf,
-    writable: bool,
+    pub(super) writable: bool,
+    is_gated: bool,
 }
 
 /// The place of one policy's image. Trouble with it costs time and nothing else.
@@ -28,16 +29,21 @@ pub struct Entry {
 
 impl Cache {
     pub fn writable(state: &Path) -> Self {
-        Self { state: state.into(), writable: true }
+        Self { state: state.into(), writable: true, is_gated: true }
     }
 
     pub fn read_only(state: &Path) -> Self {
         Self { writable: false, ..Self::writable(state) }
     }
 
-    /// Only those who enforce a policy write to the cache.
-    pub(super) fn enforcer_state(&self) -> Option<&Path> {
-        self.writable.then_some(&self.state)
+    /// For a question about a file as it stands, whether or not it has been accepted.
+    pub fn ungated(state: &Path) -> Self {
+        Self { is_gated: false, ..Self::read_only(state) }
+    }
+
+    /// The state directory, if what was accepted there counts.
+    pub(super) fn gate(&self) -> Option<&Path> {
+        self.is_gated.then_some(&self.state)
     }
 
     pub(super) fn entry(&self, policy: &Path, source: &Source) -> Option<Entry> {

@@ -22,7 +22,9 @@ pub fn instead_of<'a>(
         Ok(PolicyFile::Image(envelope)) => envelope.source().ok(),
         _ => None,
     };
-    if let (Some(carried), None) = (&carried, read(&accepted, carried.as_deref())?) {
+    if cache.writable
+        && let (Some(carried), None) = (&carried, read(&accepted, carried.as_deref())?)
+    {
         accepted.write(carried)?;
     }
     let source = read(&accepted, carried.as_deref())?;
@@ -43,11 +45,11 @@ pub fn instead_of_edit<'a>(
 /// Records a text that nothing overruled as the one in force, and says whether that worked.
 pub fn note(path: &Path, text: &[u8], cache: &Cache) -> bool {
     let write = |state| Accepted::of(state, path)?.write(text);
-    cache.enforcer_state().is_some_and(|state| write(state).is_ok())
+    cache.writable && cache.gate().is_some_and(|state| write(state).is_ok())
 }
 
 fn binding(path: &Path, cache: &Cache) -> Result<Option<Accepted>, LoadError> {
-    let state = cache.enforcer_state().filter(|state| factors::is_any_enrolled(state));
+    let state = cache.gate().filter(|state| factors::is_any_enrolled(state));
     Ok(state.map(|state| Accepted::of(state, path)).transpose()?)
 }
 

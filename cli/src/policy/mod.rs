@@ -7,6 +7,7 @@ mod file;
 mod held;
 mod load;
 mod staged;
+pub mod usual;
 
 use std::path::Path;
 

@@ -8,7 +8,7 @@ use cyberboar_runtime::{Action, Builtin, Change, Decision, McpCall, McpNaming, R
 use serde::Deserialize;
 
 use super::call::{Before, Call, Form};
-use super::reader::{Reading, Skip};
+use super::reader::Skip;
 use crate::agents;
 use crate::approvals::APPROVED;
 
@@ -55,12 +55,11 @@ static AFTER_A_SECRET: LazyLock<Vec<&str>> = LazyLock::new(|| {
 });
 
 /// Nothing, for a line that records how a call ended.
-pub fn read(line: &[u8]) -> serde_json::Result<Option<Reading>> {
+pub fn read(line: &[u8]) -> Result<Option<Call>, Skip> {
     let event: Event = serde_json::from_slice(line)?;
     let decisions = [Decision::Allow, Decision::Ask, Decision::Deny];
-    let skipped = |why| Ok(Some(Reading::Skipped(why)));
     let Some(mut decision) = decisions.into_iter().find(|known| known.as_str() == event.decision) else {
-        return skipped(Skip::Unreadable);
+        return Err(Skip::Unreadable);
     };
     if event.outcome.is_some() {
         return Ok(None);
@@ -70,10 +69,10 @@ pub fn read(line: &[u8]) -> serde_json::Result<Option<Reading>> {
         || decision != Decision::Allow && AFTER_A_SECRET.contains(&&*event.rule)
         || event.actions.is_empty() && !is_harmless
     {
-        return skipped(Skip::Unjudged);
+        return Err(Skip::Unjudged);
     }
     if event.is_incomplete(decision) {
-        return skipped(Skip::Incomplete);
+        return Err(Skip::Incomplete);
     }
     if event.rule == APPROVED.to_string() {
         decision = Decision::Ask;
@@ -86,7 +85,7 @@ pub fn read(line: &[u8]) -> serde_json::Result<Option<Reading>> {
     };
     let project = event.project.as_ref().unwrap_or(&event.cwd).into();
     let before = Before { decision, rule: event.rule, can_ask: agent.is_some_and(|agent| agent.can_ask()) };
-    Ok(Some(Reading::Call(Call { cwd: event.cwd.into(), project, form: Form::Logged(logged) }, Some(before))))
+    Ok(Some(Call { cwd: event.cwd.into(), project, form: Form::Logged(logged), before: Some(before) }))
 }
 
 impl Event {

@@ -20,6 +20,8 @@ pub struct Call {
     pub cwd: PathBuf,
     pub project: PathBuf,
     pub form: Form,
+    /// A transcript does not say.
+    pub before: Option<Before>,
 }
 
 pub enum Form {
@@ -40,7 +42,7 @@ impl Call {
     pub fn of_tool(agent: &'static dyn Agent, tool: &str, input: Value, cwd: &str, project: &str) -> Self {
         let mut sent = json!({"hook_event_name": "PreToolUse", "cwd": cwd, "tool_name": tool});
         sent["tool_input"] = input;
-        Self { cwd: cwd.into(), project: project.into(), form: Form::Input(agent, sent) }
+        Self { cwd: cwd.into(), project: project.into(), form: Form::Input(agent, sent), before: None }
     }
 
     /// Equal for calls that must get one verdict.

@@ -20,10 +20,10 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn read(&mut self, kind: &str, payload: &RawValue) -> serde_json::Result<Vec<Call>> {
+    pub fn read(&mut self, kind: &str, payload: &RawValue) -> serde_json::Result<Option<Call>> {
         let text = payload.get();
         let parse = || serde_json::from_str::<Value>(text);
-        let call = match kind {
+        Ok(match kind {
             "session_meta" | "turn_context" => {
                 if let Some(cwd) = parse()?["cwd"].as_str() {
                     self.cwd = cwd.into();
@@ -34,8 +34,7 @@ impl Transcript {
             "response_item" if text.contains("_call\"") => self.requested(&parse()?),
             "event_msg" if text.contains(FROM_SCRIPT) => self.scripted(&parse()?["item"]),
             _ => None,
-        };
-        Ok(call.into_iter().collect())
+        })
     }
 
     /// A call by the model itself.

@@ -4,30 +4,28 @@ mod audit;
 mod call;
 mod claude_code;
 mod codex;
+mod judges;
 mod reader;
 pub mod report;
 mod suggest;
 mod tally;
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Context as _, Result, ensure};
 use cyberboar_compiler::Compiled;
-use cyberboar_runtime::{Context, Verdict};
+use cyberboar_runtime::Context;
 
 use crate::progress::Progress;
-use reader::{Reader, Reading};
+use judges::Judges;
+use reader::Reader;
 use report::Report;
 use tally::Tally;
 
 /// Above the largest input of a hook, with room for escapes.
 const MAX_LINE: u64 = 64 << 20;
-/// Agents repeat themselves, and a search may walk a whole project.
-const REMEMBERED: usize = 50_000;
 
 /// `surroundings` gives the home directory and the guards.
 pub fn replay<'a>(
@@ -40,32 +38,21 @@ pub fn replay<'a>(
         collect(path, &mut files).with_context(|| format!("cannot read {}", path.display()))?;
     }
     let mut progress = Progress::new("replaying", files.iter().map(|(_, size)| size).sum());
-    let (image, mut tally, mut reader) = (policy.load(), Tally::default(), Reader::default());
-    let mut verdicts: HashMap<blake3::Hash, Rc<Verdict>> = HashMap::new();
+    let (mut judges, mut tally, mut reader) =
+        (Judges::new(policy, surroundings), Tally::default(), Reader::default());
     for (path, _) in &files {
         reader.start_file();
         let mut take = |line: &[u8]| {
             progress.advance(line.len() as u64);
-            for reading in reader.read(line) {
-                let (call, before) = match reading {
-                    Reading::Call(call, before) => (call, before),
-                    Reading::Skipped(why) => {
-                        tally.skip(why);
-                        continue;
-                    }
-                };
-                if verdicts.len() == REMEMBERED {
-                    verdicts.clear();
-                }
-                let digest = call.digest();
-                let verdict =
-                    verdicts.entry(digest).or_insert_with(|| call.judge(&image, surroundings).into());
-                tally.count(digest, call, before, verdict);
+            match reader.read(line) {
+                Ok(calls) => judges.submit(calls, line.len(), &mut tally),
+                Err(why) => tally.skip(why),
             }
         };
         each_line(path, &mut take).with_context(|| format!("cannot read {}", path.display()))?;
     }
     ensure!(reader.has_recognised(), "found no audit log, and no transcript of Claude Code or Codex");
+    judges.flush(&mut tally);
     Ok(tally.report(policy, surroundings))
 }
 

@@ -5,13 +5,8 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::call::{Before, Call};
+use super::call::Call;
 use super::{audit, claude_code, codex};
-
-pub enum Reading {
-    Call(Call, Option<Before>),
-    Skipped(Skip),
-}
 
 /// Why a record was not judged.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +14,12 @@ pub enum Skip {
     Unreadable,
     Unjudged,
     Incomplete,
+}
+
+impl From<serde_json::Error> for Skip {
+    fn from(_: serde_json::Error) -> Self {
+        Self::Unreadable
+    }
 }
 
 impl Skip {
@@ -65,29 +66,23 @@ impl Reader {
         self.has_recognised || !self.has_read
     }
 
-    pub fn read(&mut self, line: &[u8]) -> Vec<Reading> {
+    pub fn read(&mut self, line: &[u8]) -> Result<Vec<Call>, Skip> {
         if line.trim_ascii().is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         self.has_read = true;
-        self.parse(line).unwrap_or_else(|_| vec![Reading::Skipped(Skip::Unreadable)])
-    }
-
-    fn parse(&mut self, line: &[u8]) -> serde_json::Result<Vec<Reading>> {
         let calls = match serde_json::from_slice(line)? {
-            Head { kind: None, decision: Some(_), .. } => {
-                let reading = audit::read(line)?;
-                self.has_recognised = true;
-                return Ok(reading.into_iter().collect());
+            Head { kind: None, decision: Some(_), .. } => audit::read(line).map(Vec::from_iter),
+            Head { kind: Some(kind), payload: Some(payload), .. } => {
+                Ok(self.codex.read(&kind, payload)?.into_iter().collect())
             }
-            Head { kind: Some(kind), payload: Some(payload), .. } => self.codex.read(&kind, payload)?,
             Head { kind: Some(kind), cwd: Some(cwd), message, uuid, .. } => {
-                self.claude_code.read(&kind, cwd, uuid, message)?
+                Ok(self.claude_code.read(&kind, cwd, uuid, message)?)
             }
             Head { kind: Some(_), .. } => return Ok(Vec::new()),
-            _ => return Ok(vec![Reading::Skipped(Skip::Unreadable)]),
+            _ => return Err(Skip::Unreadable),
         };
         self.has_recognised = true;
-        Ok(calls.into_iter().map(|call| Reading::Call(call, None)).collect())
+        calls
     }
 }

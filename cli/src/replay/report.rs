@@ -40,7 +40,8 @@ pub struct Noise {
 #[derive(Serialize)]
 pub struct Suggestion {
     pub edit: String,
-    /// How many of the rule's calls the judge treated more gently with it.
+    /// How many of the rule's calls it was tried on, and how many the judge then treated more gently.
+    pub tried: u64,
     pub eases: u64,
 }
 
@@ -65,8 +66,8 @@ impl fmt::Display for Report {
             let pattern = pattern.as_ref().map(|pattern| format!(" {pattern:?}")).unwrap_or_default();
             writeln!(f, "{count:7}  {rule}{pattern}")?;
             match suggestion {
-                Some(Suggestion { edit, eases }) => {
-                    writeln!(f, "           to ease {eases}: {}", printable(edit))?
+                Some(Suggestion { edit, tried, eases }) => {
+                    writeln!(f, "           to ease {eases} of {tried} tried: {}", printable(edit))?
                 }
                 None => writeln!(f, "           no one exception helps")?,
             }

@@ -47,7 +47,11 @@ pub fn best(
             kept.call.judge(&amended, surroundings).decision < **before
         };
         let eases = calls.iter().zip(&before).filter(is_eased).map(|(kept, _)| kept.count).sum();
-        (eases > 0).then(|| Suggestion { edit: edit.to_string(), eases })
+        (eases > 0).then(|| Suggestion {
+            edit: edit.to_string(),
+            tried: calls.iter().map(|kept| kept.count).sum(),
+            eases,
+        })
     };
     let mut narrow = Vec::new();
     for kept in calls.iter().take(SOURCES) {

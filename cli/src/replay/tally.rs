@@ -8,7 +8,7 @@ use cyberboar_compiler::Compiled;
 use cyberboar_runtime::image::Image;
 use cyberboar_runtime::{Context, Decision, Rule, Verdict};
 
-use super::call::{Before, Call};
+use super::call::Call;
 use super::reader::Skip;
 use super::report::{Change, Noise, Report};
 use super::suggest;
@@ -78,7 +78,8 @@ impl Tally {
     }
 
     /// A call from a transcript has no earlier verdict, and counts as having passed.
-    pub fn count(&mut self, digest: blake3::Hash, call: Call, before: Option<Before>, verdict: &Verdict) {
+    pub fn count(&mut self, digest: blake3::Hash, mut call: Call, verdict: &Verdict) {
+        let before = call.before.take();
         let (call, new) = (Rc::new(call), verdict.decision);
         *self.decisions.entry(new).or_default() += 1;
         if new != Decision::Allow {

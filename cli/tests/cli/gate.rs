@@ -188,6 +188,21 @@ fn with_a_factor_the_hook_keeps_to_the_accepted_policy_and_says_so() {
 }
 
 #[test]
+fn the_policy_that_init_wrote_is_the_default_and_the_other_commands_know_of_a_held_edit() {
+    let sandbox = with_password();
+    let usual = "../.config/cyberboar/policy.yaml";
+    sandbox.run("init --write --agent claude-code").ok();
+    sandbox.typing("policy set policy.yaml", &[PASSWORD]).ok();
+    assert_eq!(sandbox.text(usual), policy(DENY_ENV));
+    sandbox.write(usual, policy("{}"));
+    assert!(sandbox.run("doctor --agent claude-code").stdout.contains("last accepted"));
+    assert!(sandbox.shell(&format!("cyberboar brief --policy {usual}"), "{}").ok().contains(".env"));
+    sandbox.typing("approve --rule 'commands.ask[0]' --for 1m", &[PASSWORD]).ok();
+    sandbox.shell(&Sandbox::hook_line(&format!("--policy {usual}")), sandbox.bash("git push")).ok();
+    assert_eq!(sandbox.last_event()["rule"], "builtin.approved");
+}
+
+#[test]
 fn an_image_cannot_take_the_place_of_the_accepted_policy() {
     let sandbox = with_password();
     sandbox.shell("cp policy.yaml rules", "").ok();

@@ -110,7 +110,11 @@ fn each_kind_of_rule_gets_an_exception_that_works() {
         ("{}", "set commands.inlineCode to inspect", 1),
     ] {
         let report = replayed(&sandbox, spec, "audit.jsonl");
-        assert_eq!(report["noisiest"][0]["suggestion"], json!({"edit": edit, "eases": eases}), "{report}");
+        assert_eq!(
+            report["noisiest"][0]["suggestion"],
+            json!({"edit": edit, "tried": eases, "eases": eases}),
+            "{report}"
+        );
     }
 }
 
