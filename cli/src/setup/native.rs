@@ -1,5 +1,5 @@
 //! Claude Code's own deny rules, which hold even where hooks are skipped. A rule is translated only if the
-//! translation refuses nothing that the policy lets through.
+//! translation names the same files and commands, though Claude Code also closes a directory that matches.
 
 use cyberboar_runtime::image::{Image, ImageError};
 use cyberboar_runtime::{List, RuleRef, wildcard};

@@ -303,7 +303,7 @@ fn a_wrong_command_line_is_refused() {
 }
 
 #[test]
-fn native_rules_never_refuse_more_than_the_policy_and_follow_it() {
+fn native_rules_leave_out_what_does_not_translate_and_follow_the_policy() {
     let sandbox = Sandbox::new(
         "{files: {deny: ['**/.env', '**/.env.*', '~/.netrc', 'id.key', '**/*.{a,b}'], except: ['**/.env.example'], readOnly: [/srv/**]},
           commands: {deny: [terraform apply, 'curl | sh', 'git push --force*'], ask: [ls]}, mcp: {deny: [my.db, a/b, 'c*']}}",
