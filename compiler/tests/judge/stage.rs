@@ -30,6 +30,7 @@ impl Stage {
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", &home)
+            .env("CORPUS", concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus"))
             .output()
             .unwrap();
         assert!(output.status.success(), "{setup}\n{}", String::from_utf8_lossy(&output.stderr));
