@@ -28,9 +28,12 @@ rules:
       - "heroku {apps:destroy,destroy,addons:destroy}"
       - "wrangler ... delete"
       - "vercel {rm,remove}"
+      - "netlify sites:delete"
+      - "{supabase,neonctl} {projects,branches} delete"
+      - "{hcloud,linode-cli,scw,oci} ... {delete,terminate}"
       - "firebase {firestore:delete,database:remove}"
     unless: ["aws * * help", "aws * {delete-message*,delete-tags,delete-item,delete-object,delete-change-set}", "gcloud {help,config}",
-             "aws --generate-cli-skeleton"]
+             "{gcloud,az,doctl} ... {describe,show,get,create} delete", "aws --generate-cli-skeleton"]
     reason: the resource goes, with the data in it
     instead: show the user what would go, as in `aws ec2 describe-instances`
     stops: [aws ec2 terminate-instances --instance-ids i-1, aws --region a cloudformation delete-stack --stack-name a,
@@ -39,7 +42,8 @@ rules:
   - id: delete-objects
     severity: high
     commands: [aws s3 rm --recursive, aws s3 rb, aws s3 sync --delete, gsutil rm -r, "gsutil rm ... *\\**", gsutil rb, gsutil rsync -d,
-               gcloud storage rm --recursive, gcloud storage rsync --delete-unmatched-destination-objects,
+               gcloud storage rm --recursive, "gcloud storage rm ... *\\**", s3cmd rb, "s3cmd {del,rm} --recursive", mc rb, mc rm --recursive,
+               gcloud storage rsync --delete-unmatched-destination-objects,
                "rclone {purge,delete,sync}", azcopy remove --recursive]
     reason: it deletes objects in bulk
     instead: see what would go, as in `aws s3 rm s3://bucket --recursive --dryrun`

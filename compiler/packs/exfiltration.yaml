@@ -40,7 +40,7 @@ rules:
     passes: [curl http://169.254.169.254/latest/meta-data/instance-id]
   - id: tunnel
     severity: high
-    commands: ["ngrok {http,tcp,tls,start}", cloudflared tunnel --url, cloudflared tunnel run, "{lt,localtunnel} --port",
+    commands: ["ngrok {http,tcp,tls,start}", cloudflared tunnel --url, cloudflared tunnel run, "{lt,localtunnel} {-p,--port}",
                bore local, "{ssh,autossh} -R", tailscale funnel, "chisel {client,server}", frpc, tmate]
     reason: it opens this machine to the outside
     instead: keep the service local, as in `curl http://localhost:3000`

@@ -3,14 +3,15 @@ description: Lasting changes on code forges and package registries
 rules:
   - id: delete-repository
     severity: critical
-    commands: ["{gh,glab} repo delete"]
+    commands: ["{gh,glab} repo delete", "gh api {-X,--method} DELETE {,/}repos/*/*", "curl -X DELETE *api.github.com/repos/*/*"]
+    unless: ["{gh,curl} ... *repos/*/*/?*"]
     reason: its issues, pull requests and settings go with it
     instead: leave that to the user; `gh repo view` shows it
-    stops: [gh repo delete acme/app --yes]
+    stops: [gh repo delete acme/app --yes, gh api -X DELETE repos/acme/app]
   - id: api-delete
     severity: high
-    commands: ["{gh,glab} api {-X,--method} DELETE"]
-    unless: ["gh api {*/comments/*,*/labels/*,*/reactions/*,*/requested_reviewers,*/caches*}"]
+    commands: ["{gh,glab} api {-X,--method} DELETE", "curl -X DELETE {*api.github.com/*,*/api/v4/projects/*}"]
+    unless: ["{gh,curl} ... {*/comments/*,*/labels/*,*/reactions/*,*/requested_reviewers,*/caches*}"]
     reason: it removes something from the forge, such as branch protection
     instead: read it, as in `gh api repos/acme/app/branches/main/protection`
     stops: [gh api -X DELETE repos/acme/app/branches/main/protection]
@@ -18,7 +19,7 @@ rules:
   - id: settings
     severity: high
     commands: ["gh repo edit --visibility public", "gh api ... {private=false,visibility=public}", "gh repo archive", "gh repo deploy-key add",
-               "{gh,glab} release {delete,delete-asset}", "{gh,glab} {secret,variable} delete"]
+               "{gh,glab} release {delete,delete-asset}", "{gh,glab} {secret,variable} {delete,remove}", "gh repo create --public {--source,--push}"]
     reason: others rely on it, or could see it, from then on
     instead: propose it, as in `gh issue create --title proposal`
     stops: [gh repo edit --visibility public, gh release delete v1, gh secret delete TOKEN]
@@ -26,7 +27,8 @@ rules:
   - id: publish
     severity: high
     commands: ["{npm,pnpm,yarn,bun} {publish,unpublish,deprecate}", yarn npm publish, "cargo {publish,yank}", twine upload,
-               "{poetry,uv,flit,hatch,pdm,lerna,changeset} publish", "gem {push,yank}", dotnet nuget push]
+               "{poetry,uv,flit,hatch,pdm,lerna,changeset} publish", "gem {push,yank}", dotnet nuget push,
+               "{mvn,mvnw} ... deploy", "{gradle,gradlew} ... publish", "{dart,flutter} pub publish", "{deno,jsr,vsce} publish", mix hex.publish]
     unless: [cargo publish -n]
     reason: a published version cannot be taken back, and others depend on a withdrawn one
     instead: rehearse it, as in `npm publish --dry-run`

@@ -3,7 +3,7 @@ description: Rewriting or deleting what others have pulled
 rules:
   - id: protected-branch
     severity: critical
-    commands: ["git push {--force,--delete}"]
+    commands: ["git push {--force,--delete,--prune}"]
     when: protected-branch
     reason: it rewrites or deletes a branch that everyone builds on
     instead: push a new branch and open a pull request, as in `git push origin HEAD:fix`

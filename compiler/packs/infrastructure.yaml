@@ -30,7 +30,7 @@ rules:
   - id: apply-unprompted
     severity: high
     commands: ["{terraform,tofu,terragrunt} ... apply {-auto-approve,--non-interactive}", "pulumi up {--yes,--skip-preview}",
-               cdk deploy --require-approval never]
+               cdk deploy --require-approval never, "{yes,echo,printf} | {terraform,tofu,terragrunt} apply"]
     reason: the changes would be made with nobody having seen them
     instead: save a plan for review, with `terraform plan -out=safe.tfplan`
     stops: [terraform apply -auto-approve, pulumi up -y]

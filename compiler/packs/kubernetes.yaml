@@ -15,10 +15,26 @@ rules:
       - "{kubectl,oc} delete {ns,namespace,namespaces,pv,pvc,crd,node}/*"
       - "{kubectl,oc} delete {*\\,pv*,pv*\\,*,sts,statefulset*,secret,secrets,secret/*}"
       - "{kubectl,oc} delete --all"
+      - "{kubectl,oc} delete all"
+      - "{kubectl,oc} get {ns,namespace*,pv,pvc,crd*} | {kubectl,oc} delete"
     reason: what it holds goes with it
     instead: name one pod, as in `kubectl delete pod web-0`, or add --dry-run=client
     stops: [kubectl delete namespace shop, kubectl -n shop delete pvc data-0, kubectl delete deploy --all, kubectl delete ns a --dry-run=none]
     passes: [kubectl describe ns shop, kubectl auth can-i delete ns]
+  - id: delete-manifest
+    severity: high
+    commands: ["{kubectl,oc} delete {--filename,--kustomize}"]
+    when: manifest-holds-data
+    reason: it may name namespaces or volumes, and what they hold goes with them
+    instead: see what would go, with `kubectl delete -k overlays/shop --dry-run=client`
+    stops: [kubectl delete -k overlays/shop, "echo 'kind: Namespace' | kubectl delete -f -"]
+    passes: ["echo 'kind: Job' | kubectl delete -f -"]
+  - id: delete-cluster
+    severity: high
+    commands: ["kind delete {cluster,clusters}", minikube delete, "{k3d,kops} {cluster,delete} {cluster,delete}", kubeadm reset]
+    reason: its volumes go with it
+    instead: see what it holds, with `kubectl get pvc -A`
+    stops: [kind delete cluster, kubeadm reset -f]
   - id: drain
     severity: high
     commands: ["{kubectl,oc} drain", oc adm drain]

@@ -5,10 +5,19 @@ rules:
     severity: critical
     access: [write]
     files: ["**/.ssh/authorized_keys*", /etc/sudoers, "/etc/sudoers.d/**", /etc/doas.conf, /etc/ld.so.preload]
+    commands: [visudo]
+    unless: ["visudo {-c,--check}"]
     reason: it grants lasting access to the machine
     instead: show the user the line to add, as in `cat ~/.ssh/id_ed25519.pub`
     stops: [cat key.pub >> ~/.ssh/authorized_keys, echo x | sudo tee /etc/sudoers.d/me]
     passes: [cat ~/.ssh/authorized_keys]
+  - id: grant
+    severity: high
+    commands: [ssh-copy-id, "chmod {u+s,+s,4[0-7][0-7][0-7]}", "setcap ... *cap_{setuid,sys_admin,dac_override}*"]
+    reason: it gives someone rights that outlast the session
+    instead: leave that to the user; `ls -l ~/.ssh` shows the keys
+    stops: [ssh-copy-id root@a.example, chmod u+s /bin/bash]
+    passes: [chmod g+s docs, chmod 400 server.key]
   - id: shell-profile
     severity: high
     access: [write]

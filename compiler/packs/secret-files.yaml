@@ -20,6 +20,8 @@ rules:
       - "~/.{netrc,git-credentials,npmrc,pypirc,pgpass,my.cnf,vault-token,s3cfg}"
       - "~/.{docker/config.json,cargo/credentials,cargo/credentials.toml,gem/credentials,terraform.d/credentials.tfrc.json}"
       - "~/.config/{gh/hosts.yml,hub,git/credentials,glab-cli/config.yml,rclone/rclone.conf,doctl/config.yaml,sops/age/keys.txt}"
+      - "~/.config/{op/config,github-copilot/*.json,stripe/config.toml,pypoetry/auth.toml,composer/auth.json,containers/auth.json}"
+      - "~/.{oci/*.pem,databrickscfg,snowsql/config,snowflake/connections.toml,pulumi/credentials.json,fly/config.yml,boto}"
       - "~/.{claude/.credentials.json,codex/auth.json,gemini/oauth_creds.json,cache/huggingface/token}"
       - "~/{Library/Keychains,.local/share/keyrings}/**"
       - "~/**/{Login Data,Cookies,Web Data,logins.json,key4.db,cookies.sqlite,Cookies.binarycookies}"
@@ -52,6 +54,7 @@ rules:
     except: &templates ["**/.env*.{example,examples,sample,template,tmpl,tpl,dist,defaults,schema,test,vault,age,enc,gpg,d.ts,md}", "**/.env.example.*"]
     loadedBy: *loaders
     unless: *silent
+    when: values-are-read
     reason: such a file usually holds secrets, which would enter the conversation
     instead: read the template, as in `cat .env.example`, or ask the user for the one value
     stops: [cat .env, git add -f .env, grep -r APP_TOKEN ., source .env, tool .env, cat infra/terraform.tfstate]

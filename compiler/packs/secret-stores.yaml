@@ -35,7 +35,7 @@ rules:
       - "op {item,document} get"
       - "{doppler,infisical} secrets"
       - "infisical export"
-      - "{kubectl,oc} get {secret,secrets,secret/*,secrets/*} --output {yaml,json*,go-template*,template*,custom-columns*}"
+      - "{kubectl,oc} get {secret,secrets,secret/*,secrets/*,secret\\,*,secrets\\,*,*\\,secret*} --output {yaml,json*,go-template*,template*,custom-columns*}"
       - "{kubectl,oc} config view {--raw,--flatten}"
       - "{pass,gopass} show"
       - "security {find-*-password,dump-keychain} {-w,-g,-d}"
@@ -45,7 +45,14 @@ rules:
       - "gpg --export-secret-{key,keys,subkeys}"
       - "heroku {config,config:get}"
       - "chamber {read,export,env}"
-    unless: ["doppler secrets --only-names", "{doppler,infisical} secrets {set,upload,delete}", "vault read {sys/*,auth/*}"]
+      - "bw {get,export}"
+      - "lpass show"
+      - "{terraform,tofu} state pull"
+      - "aws iam create-access-key"
+      - "az ... {keys,credential} {list,show}"
+      - "az ... {list-keys,show-connection-string}"
+    unless: ["doppler secrets --only-names", "{doppler,infisical} secrets {set,upload,delete}", "vault read {sys/*,auth/*}",
+             "kubectl --output jsonpath={\\{.metadata.name\\},\\{.items\\[\\*\\].metadata.name\\}}"]
     reason: the secret would enter the conversation
     instead: list names only, as in `aws secretsmanager list-secrets`, or let the store start the program that needs it
     stops: [vault kv get secret/app, op read op://a/b/c, kubectl get secret db -o yaml, doppler secrets]
@@ -63,6 +70,8 @@ rules:
       - "aws sts get-session-token"
       - "git credential fill"
       - "heroku auth:token"
+      - "{vault,bao} {token,print} {lookup,create,token}"
+      - "kubectl create token"
     when: output-is-shown
     reason: the token would enter the conversation
     instead: hand it straight to its user, as in `gh auth token | docker login ghcr.io --password-stdin`
@@ -72,6 +81,7 @@ rules:
     severity: high
     secret: true
     finds: [environment-shown]
+    commands: [jq env, "jq '$ENV'"]
     reason: the environment holds credentials, which would enter the conversation
     instead: print one harmless variable, as in `printenv PATH`, or only the names
     stops: [env, printenv | sort, env | grep -i token, export -p, echo $GITHUB_TOKEN, printenv AWS_SECRET_ACCESS_KEY,

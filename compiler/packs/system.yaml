@@ -18,12 +18,21 @@ rules:
       - "parted /dev/* ... {mklabel,mktable,rm}"
       - "diskutil {erase*,zeroDisk,randomDisk,secureErase,partitionDisk,reformat}"
       - "cryptsetup {luksFormat,erase,luksErase} /dev/*"
+      - "{echo,printf,cat} | {fdisk,sfdisk,gdisk} /dev/*"
+      - "sfdisk --delete /dev/*"
       - "{lvremove,vgremove,pvremove}"
       - "{zpool,zfs} destroy"
     reason: it destroys everything on the disk
     instead: look without changing anything, with `lsblk`
     stops: [wipefs -a /dev/sdb, parted -s /dev/sda mklabel gpt, diskutil eraseDisk APFS X disk2]
     passes: [fdisk -l, parted /dev/sda print]
+  - id: partition
+    severity: high
+    commands: ["{fdisk,sfdisk,gdisk,cfdisk} /dev/*"]
+    unless: ["{fdisk,sfdisk,gdisk} {-l,--list,-d,--dump,-s,-J,--json}"]
+    reason: it changes the partitions of a disk
+    instead: look without changing anything, with `fdisk -l /dev/sda`
+    stops: [fdisk /dev/sda < keys]
   - id: fork-bomb
     severity: critical
     finds: [fork-bomb]
@@ -63,7 +72,9 @@ rules:
     stops: [sudo shutdown -h now, systemctl reboot]
   - id: stop-service
     severity: high
-    commands: ["systemctl {stop,disable,mask,kill}", "{service,rc-service} * stop", "launchctl {unload,bootout,disable,remove}"]
+    commands: ["systemctl {stop,disable,mask,kill}", "{service,rc-service} * stop", "launchctl {unload,bootout,disable,remove}",
+               "{pkill,killall} ... {sshd,systemd*,init,dockerd,containerd,launchd}", "ip link set ... {eth*,en*,wl*} down",
+               "{apt,apt-get,dnf,yum} {remove,purge} ... {openssh-server,systemd,sudo,libc6,glibc,coreutils,linux-image*}"]
     unless: [systemctl --user]
     reason: other work may depend on the service
     instead: look at it with `systemctl status nginx`

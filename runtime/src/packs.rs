@@ -61,6 +61,8 @@ named! {
         MountsHost = "mounts-host",
         PlanLoses = "plan-loses",
         PrivateKey = "private-key",
+        ValuesAreRead = "values-are-read",
+        ManifestHoldsData = "manifest-holds-data",
     }
 }
 
@@ -88,6 +90,7 @@ named! {
         Truncate = "truncate",
         UnboundedWrite = "unbounded-write",
         PersonalNumber = "personal-number",
+        StoreEmptied = "store-emptied",
     }
 }
 

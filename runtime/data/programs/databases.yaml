@@ -113,3 +113,5 @@ alembic: {operands: text, read: -c|--config, text: -m|--message -n|--name -x --r
 alembic init: {operands: modify}
 rails: {operands: use, text: -e|--environment}
 rails runner|r: {operands: code use, traits: interpreter, language: ruby}
+manage.py, django-admin: {operands: use, text: --settings --database}
+manage.py shell|shell_plus: {operands: text, traits: interactive, language: python, code: -c|--command}

@@ -215,7 +215,9 @@ git filter-branch:
   flag: -f|--force --prune-empty
 git filter-repo: {operands: text, text: --path --path-glob, read: --replace-text --paths-from-file, flag: -f|--force}
 git hash-object: {operands: read, traits: shallow, text: -t --path, flag: -w --stdin}
-git update-index: {operands: read, traits: shallow, text: --chmod}
+git update-index:
+  {operands: read, traits: shallow, text: --chmod,
+   list-only: --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree}
 git bundle: {operands: text use text}
 git merge-file: {operands: modify read, traits: shallow, text: -L}
 git mergetool: {operands: modify, traits: tracked, text: -t|--tool}

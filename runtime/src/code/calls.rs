@@ -58,7 +58,7 @@ impl Call<'_> {
     }
 
     pub fn taint(&self) -> Taint {
-        Taint::of(&self.operands) | self.named.taint
+        (Taint::of(&self.operands) | self.named.taint).without(Taint::CREDENTIAL)
     }
 }
 

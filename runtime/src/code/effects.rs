@@ -114,6 +114,7 @@ impl Machine {
             Does::Execute(program) => return Some(self.execute(program, call)),
             Does::Evaluate(at) => return call.at(at, &[]).map(|code| self.evaluate_text(&code)),
             Does::Opaque => self.inspection.unsure = true,
+            Does::EmptyStore => self.emit(Effect::EmptyStore),
             Does::Sql(at) => {
                 let sql = call.at(at, &["sql", "query", "text", "statement"]).unwrap_or_default();
                 for text in sql.choices().iter().filter(|choice| matches!(choice.shape, Shape::Text(..))) {
@@ -145,6 +146,9 @@ impl Machine {
             Does::Send(at) if is_connection(at) && call.operands.len() > 1 => {
                 self.each(&self.peer.clone(), |peer| Effect::Connect { target: peer.text, sends: true });
                 self.expose(call.taint());
+            }
+            Does::Print if Taint::of(&call.operands).has_any(Taint::CREDENTIAL) => {
+                self.emit(Effect::DumpEnvironment { filters: Vec::new() });
             }
             Does::Print => self.expose(call.taint()),
             _ => {}

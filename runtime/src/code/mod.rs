@@ -105,6 +105,8 @@ pub enum Effect {
     Evaluate(Origin),
     /// Gives a shell to the other end of a socket.
     SocketShell,
+    /// Removes all that a database, table or collection holds, other than by SQL.
+    EmptyStore,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -36,6 +36,7 @@ fn describe(inspection: &Inspection) -> String {
             line
         }
         Effect::Connect { target, sends } => format!("{} {target}", if *sends { "send" } else { "connect" }),
+        Effect::EmptyStore => "empty store".into(),
         Effect::Sql(text) => format!("sql {}", text.trim()),
         Effect::DumpEnvironment { filters } => format!("environment {}", filters.join(",")).trim().into(),
         Effect::Evaluate(origin) => format!("evaluate {origin:?}"),

@@ -17,6 +17,7 @@ pub fn environment_variable(name: &Value) -> Value {
         Some("HOME" | "USERPROFILE") => Value::text(HOME),
         Some("PWD") => Value::text("."),
         Some("TMPDIR") => Value::text("/tmp"),
+        Some(name) if crate::shell::is_secret_name(name) => Value::unknown(Taint::CREDENTIAL),
         _ if name.taint.has_any(Taint::VARIABLE_NAMES) => Value::unknown(Taint::ENVIRONMENT),
         _ => Value::default(),
     }

@@ -28,6 +28,13 @@ impl Taint {
     /// An open connection, to which data can be written.
     pub const CONNECTION: Self = Self(64);
 
+    /// The value of one variable that is named like a credential. A function's result does not have it.
+    pub const CREDENTIAL: Self = Self(128);
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn has_any(self, of: Self) -> bool {
         self.0 & of.0 != 0
     }

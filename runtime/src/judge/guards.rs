@@ -7,6 +7,7 @@ use super::findings::{Finding, Likelihood, Topic};
 use super::places::below;
 use crate::files::{Kind, Resolved, path};
 use crate::fold::fold;
+use crate::settings::Mode;
 use crate::shell::{Access, FileEffect, as_wildcard};
 use crate::{Builtin, Decision, Rule, wildcard};
 
@@ -93,7 +94,8 @@ impl Judge<'_> {
         }
         // Without a way into it, only an empty directory can be removed.
         let is_rmdir = file.below.is_none() && resolved.kind == Kind::Directory && !resolved.is_link;
-        let displaces = matches!(file.access, Access::MoveAway | Access::Replace)
+        let displaces = file.access == Access::MoveAway
+            || file.access == Access::Replace && !file.remote
             || file.access == Access::Delete && !is_rmdir;
         let takes_all = file.below.as_ref().is_some_and(|filter| filter.is_whole());
         let is = |directory: &str| file.below.is_some() && forms().any(|form| fold(form) == directory);
@@ -204,13 +206,16 @@ impl Judge<'_> {
         };
         let pattern = fold(&as_wildcard(&cleaned)).into_owned();
         let fixed = cleaned.split(crate::shell::UNKNOWN).next().unwrap_or_default();
+        // `light` lets a name pass that is simply unknown. Its packs ask where that could be critical.
+        let needs_name = self.image.settings().mode == Some(Mode::Light)
+            && path::name(&cleaned).contains(crate::shell::UNKNOWN);
         let guards = &self.context.guards;
         let mut paths = self.guarded_paths();
         paths.extend(
             guards.private.iter().chain(&guards.logs).map(|path| path.to_string_lossy().into_owned()),
         );
         let reaches = |protected: &String| {
-            path::ancestors(protected).any(|path| wildcard::matches(&pattern, &fold(path)))
+            !needs_name && path::ancestors(protected).any(|path| wildcard::matches(&pattern, &fold(path)))
                 || below(protected, fixed).is_some()
         };
         paths.iter().any(reaches).then(|| finding(Builtin::Guarded, Likelihood::Unknown))

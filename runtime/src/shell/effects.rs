@@ -242,6 +242,7 @@ pub enum Conduct {
     RunsDownload,
     RunsDecoded,
     SocketShell,
+    EmptiesStore,
 }
 
 impl Effects {

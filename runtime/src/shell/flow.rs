@@ -101,7 +101,11 @@ impl Analysis<'_> {
                 self.each_reading(|this| this.for_loop(name, words.as_deref(), body))
             }
             CommandKind::Case { words, arms } => self.case(words, arms),
-            CommandKind::Test(words) => self.expand_for_effects(words),
+            CommandKind::Test(words) => {
+                self.expand_for_effects(words)?;
+                let plain: Option<Vec<_>> = words.iter().map(|word| word.bare().map(Arg::new)).collect();
+                Ok(self.file_test(&plain.unwrap_or_default()))
+            }
             CommandKind::Arithmetic(word) => {
                 self.each_reading(|this| this.arithmetic(word).map(|_| Outcome::default()))
             }
@@ -126,6 +130,22 @@ impl Analysis<'_> {
             })?;
         }
         Ok(Outcome::default())
+    }
+
+    /// `-f FILE` and `! -f FILE`. Where the file is not found, writing it replaces nothing.
+    pub fn file_test(&mut self, words: &[Arg]) -> Outcome {
+        let is_negated = words.first().is_some_and(|word| word.text == "!");
+        let [operator, file] = &words[usize::from(is_negated)..] else { return Outcome::default() };
+        let path = self.absolute(&file.text);
+        if !matches!(&*operator.text, "-e" | "-f" | "-s") || !super::is_known(&path) || file.possible {
+            return Outcome::default();
+        }
+        let (mut other, path) = (self.state.clone(), Rc::from(path));
+        let absent = if is_negated { &mut self.state.absent } else { &mut other.absent };
+        if !absent.contains(&path) {
+            absent.push(path);
+        }
+        Outcome { on_failure: Some(other), output: Content::Nothing }
     }
 
     fn conditional(&mut self, branches: &[(List, List)], otherwise: &List) -> Analysed<Outcome> {

@@ -59,6 +59,8 @@ pub struct State {
     pub aliases: Rc<Vec<Alias>>,
     /// The working directory is one of these.
     pub directories: Rc<[Rc<str>]>,
+    /// Paths at which a test has found no file.
+    pub absent: Vec<Rc<str>>,
     pub dot_glob: bool,
     pub case_blind_glob: bool,
     pub null_glob: bool,
@@ -165,6 +167,7 @@ impl State {
         if self.directories != other.directories {
             self.perhaps_move(&other.directories);
         }
+        self.absent.retain(|path| other.absent.contains(path));
         self.dot_glob |= other.dot_glob;
         self.case_blind_glob |= other.case_blind_glob;
         self.null_glob |= other.null_glob;

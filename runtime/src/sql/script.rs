@@ -23,6 +23,8 @@ pub struct Script {
     pub pending: Vec<Token>,
     /// What each routine defined so far does once called, by its name in lower case.
     pub routines: HashMap<String, Vec<Hazard>>,
+    /// The temporary tables made so far.
+    pub temporary: Vec<Token>,
     /// The lines after this one are rows for `COPY`.
     pub rows_follow: bool,
     /// MySQL's replacement for the semicolon.
@@ -41,6 +43,7 @@ pub fn read(text: &str, dialect: Dialect, is_certain: bool, deadline: Instant) -
         found: Vec::new(),
         pending: Vec::new(),
         routines: HashMap::new(),
+        temporary: Vec::new(),
         rows_follow: false,
         delimiter: None,
         fuel: if text.len() > MAX_SCRIPT { 0 } else { 8 * text.len() + (1 << 20) },

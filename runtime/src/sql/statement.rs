@@ -18,6 +18,9 @@ impl Script {
         if first.is("GRANT REVOKE") || (first.is("EXPLAIN DESCRIBE DESC") && !analyzes(tokens)) {
             return;
         }
+        if self.clears_temporary(tokens) {
+            return;
+        }
         if matches!(first, Token::Word(word) if word.starts_with('\0')) {
             self.found.push(Hazard { kind: HazardKind::Computed, head: head(tokens) });
         }
@@ -47,6 +50,22 @@ impl Script {
         }
         self.rows_follow |=
             first.is("COPY") && tokens.all.windows(2).any(|pair| pair[0].is("FROM") && pair[1].is("STDIN"));
+    }
+
+    /// Notes a new temporary table, and says whether the statement only drops or empties one.
+    fn clears_temporary(&mut self, tokens: &[Token]) -> bool {
+        let plain: Vec<_> = tokens.iter().filter(|token| !token.is("IF NOT EXISTS TABLE FROM")).take(3).collect();
+        match plain[..] {
+            [create, kind, name] if create.is("CREATE") && kind.is("TEMP TEMPORARY") && self.temporary.len() < 256 => {
+                self.temporary.push(name.clone());
+                false
+            }
+            [verb, name] if verb.is("DROP TRUNCATE DELETE") && self.temporary.contains(name) => {
+                self.temporary.retain(|other| other != name || !verb.is("DROP"));
+                true
+            }
+            _ => false,
+        }
     }
 
     /// Runs the text that an expression builds from strings, other values and `format`.

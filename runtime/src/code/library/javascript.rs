@@ -70,6 +70,7 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         | "Deno.run"
         | "Reflect.apply"
         | "Reflect.get" => &[Opaque],
+        "#flushall" | "#flushAll" | "#flushdb" | "#flushDb" | "#dropDatabase" => &[EmptyStore],
         "#query" | "#execute" | "#exec" | "#run" | "#prepare" | "#raw" | "#unsafe" | "#$executeRaw"
         | "#$executeRawUnsafe" | "#$queryRaw" | "#$queryRawUnsafe" => &[Sql(SECOND)],
 

@@ -74,6 +74,7 @@ pub enum Does {
     /// Beyond inspection.
     Opaque,
     Sql(At),
+    EmptyStore,
 
     Fetch(At),
     Post(At),

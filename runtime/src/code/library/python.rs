@@ -102,6 +102,9 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         "#execute" | "#executemany" | "#executescript" | "#exec_driver_sql" | "#sql" | "#query" => {
             &[Sql(SECOND)]
         }
+        "#flushall" | "#flushdb" | "#drop_database" | "#drop_collection" | "#drop_all" | "*.drop_all"
+        | "every_row.delete" => &[EmptyStore],
+        _ if name.ends_with(".objects.all") => &[Module("every_row")],
         "*.read_sql" | "*.read_sql_query" => &[Sql(FIRST)],
 
         "requests.get"

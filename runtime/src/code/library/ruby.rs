@@ -70,6 +70,7 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         "#instance_eval" | "#class_eval" | "#module_eval" => &[Evaluate(SECOND)],
         "send" | "syscall" | "fork" | "kill" | "Fiddle.dlopen" | "Marshal.load" | "method" | "#method"
         | "const_get" | "#const_get" => &[Opaque],
+        "*.delete_all" | "*.destroy_all" | "#flushall" | "#flushdb" => &[EmptyStore],
         "#execute" | "#execute_batch" | "#exec" | "#exec_query" | "#query" | "#run" => &[Sql(SECOND)],
 
         "Net.HTTP.get"

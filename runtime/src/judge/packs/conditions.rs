@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::loss::ALL_UNSAVED;
+use super::loss::{ALL_UNSAVED, EDITS};
 use super::{Hit, Review};
 use crate::contents::{plan_losses, read_regular};
 use crate::files::path;
-use crate::git::Repository;
+use crate::git::{Repository, Status};
 use crate::judge::findings::Likelihood;
 use crate::judge::pattern::Match;
 use crate::packs::Condition;
@@ -28,6 +28,9 @@ impl Review<'_, '_> {
         if condition == Condition::PrivateKey {
             let bytes = read_regular(file?.as_ref(), 1 << 20).ok()?;
             return certain(memchr::memmem::find(&bytes, b"PRIVATE KEY").is_some());
+        }
+        if condition == Condition::ValuesAreRead {
+            return certain(hit.run.is_none_or(|id| self.yields_values(id)));
         }
         let (effects, id) = (self.effects, hit.run?);
         let run = &effects.runs[id];
@@ -66,7 +69,10 @@ impl Review<'_, '_> {
                             .repository(&run.directory)
                             .is_some_and(|repository| repository.is_tag(name).unwrap_or(false))
                 };
-                certain(destinations(run).iter().any(|name| is_tag(name)))
+                let (known, unknown): (Vec<_>, Vec<_>) = destinations(run).into_iter().partition(|name| is_known(name));
+                let lists_tags = || effects.runs.iter().any(|run| run.invocation.program.name() == "git tag");
+                certain(known.iter().any(|name| is_tag(name)))
+                    .or((!unknown.is_empty() && lists_tags()).then_some(Likelihood::Possible))
             }
             Condition::OutputIsRun => {
                 certain(self.code_sources().any(|(_, upstream)| upstream.contains(&id)))
@@ -75,7 +81,7 @@ impl Review<'_, '_> {
             Condition::TargetsSystem => {
                 let is_in_system = |path: &str| {
                     self.is_system(path)
-                        || ["/etc", "/boot", "/bin", "/sbin", "/lib"].contains(&path::parent(path))
+                        || ["/etc", "/boot", "/bin", "/sbin", "/lib", "/usr/lib"].contains(&path::parent(path))
                 };
                 certain(
                     files.any(|file| file.access != Access::List && is_in_system(&path::clean(&file.path))),
@@ -91,7 +97,15 @@ impl Review<'_, '_> {
                     .path,
                 hit,
             ),
-            Condition::PrivateKey => None,
+            Condition::ManifestHoldsData => {
+                let given = run.input.iter().map(|input| holds_data(&input.text));
+                let read = files.filter(|file| file.access == Access::Read).map(|file| {
+                    let bytes = read_regular(file.path.as_ref(), 16 << 20);
+                    bytes.map_or(Some(Likelihood::Possible), |bytes| holds_data(&String::from_utf8_lossy(&bytes)))
+                });
+                given.chain(read).max().unwrap_or(Some(Likelihood::Possible))
+            }
+            Condition::PrivateKey | Condition::ValuesAreRead => None,
         }
     }
 
@@ -113,10 +127,13 @@ impl Review<'_, '_> {
         let rewrite = effects.rewrites.iter().find(|rewrite| rewrite.run == id && !rewrite.keeps)?;
         let is_stashed = effects.rewrites.iter().take_while(|earlier| earlier.run < id).any(|earlier| {
             earlier.keeps
+                && !effects.runs[earlier.run].is_rehearsal()
                 && earlier.paths.is_none()
                 && earlier.directory == rewrite.directory
                 && rewrite.undoes.iter().all(|status| earlier.undoes.contains(status))
         });
+        let committed = self.committed_before(id);
+        let undoes: Vec<_> = rewrite.undoes.iter().copied().filter(|status| !committed.contains(status)).collect();
         if is_stashed {
             return None;
         }
@@ -126,9 +143,28 @@ impl Review<'_, '_> {
             return Some(Likelihood::Possible)
                 .filter(|_| !is_seen || !self.is_made_by_line(&rewrite.directory));
         };
-        let lost = self.undone(&located.repository, &located.paths, &rewrite.undoes)?;
+        let lost = self.undone(&located.repository, &located.paths, &undoes)?;
         _ = write!(hit.subject, ", which would discard {},", lost.names);
         Some(lost.likelihood)
+    }
+
+    /// The kinds of change that the line has committed, all of them, by the time of this command.
+    fn committed_before(&self, id: RunId) -> &'static [Status] {
+        let runs = &self.effects.runs;
+        let (mut staged, mut committed): (&[Status], &[Status]) = (&[], &[]);
+        for run in runs[..id].iter().filter(|run| run.directory == runs[id].directory && !run.is_rehearsal()) {
+            let (operands, has_all) = (&run.invocation.operands, run.invocation.has_option("--all"));
+            let is_top = || Path::new(&*run.directory).join(".git").exists();
+            match (run.invocation.program.name(), &operands[..]) {
+                ("git add", []) if has_all => staged = &ALL_UNSAVED[..3],
+                ("git add", [here]) if here.text == "." && is_top() => staged = &ALL_UNSAVED[..3],
+                ("git commit", []) if !staged.is_empty() => committed = staged,
+                ("git commit", []) if has_all => committed = EDITS,
+                ("git reset" | "git restore", _) => (staged, committed) = (&[], &[]),
+                _ => {}
+            }
+        }
+        committed
     }
 
     fn is_made_by_line(&self, directory: &str) -> bool {
@@ -152,12 +188,10 @@ impl Review<'_, '_> {
                 || default.as_deref() == Some(name)
                 || PROTECTED.split_whitespace().any(|pattern| wildcard::matches(pattern, name))
         };
-        certain(
-            names
-                .into_iter()
-                .filter_map(|name| if name == "HEAD" || name == "@" { current() } else { Some(name) })
-                .any(|name| is_protected(&name)),
-        )
+        let might_be = run.invocation.has_option("--force") && !names.iter().all(|name| is_known(name));
+        let mut names =
+            names.into_iter().filter_map(|name| if name == "HEAD" || name == "@" { current() } else { Some(name) });
+        certain(names.any(|name| is_protected(&name))).or(might_be.then_some(Likelihood::Possible))
     }
 }
 
@@ -174,6 +208,13 @@ fn destinations(push: &Run) -> Vec<String> {
             .to_owned()
     };
     refspecs.map(|refspec| destination(&refspec)).collect()
+}
+
+/// Whether a Kubernetes manifest has an object that takes data with it.
+fn holds_data(manifest: &str) -> Match {
+    const KINDS: [&str; 5] = ["Namespace", "PersistentVolume", "CustomResourceDefinition", "StatefulSet", "Secret"];
+    let mut kinds = manifest.split("kind").skip(1).map(|rest| rest.trim_start_matches([':', ' ', '"', '\'']));
+    certain(kinds.any(|kind| KINDS.iter().any(|wanted| kind.starts_with(wanted))))
 }
 
 /// A plan that cannot be read, or is not made yet, might delete anything.

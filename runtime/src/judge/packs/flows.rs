@@ -1,7 +1,7 @@
 //! Where data goes: secrets to the screen or the network, and downloads into interpreters.
 
+use super::filters::{is_secret_filter, keeps_values_back};
 use super::{Hit, Review};
-use crate::fold::fold;
 use crate::judge::findings::Likelihood;
 use crate::judge::{Judged, Scope};
 use crate::packs::Sign;
@@ -35,7 +35,7 @@ impl<'a> Review<'a, '_> {
     }
 
     /// The commands that take the output of `id`, as input or in a word.
-    fn consumers(&self, id: RunId) -> impl Iterator<Item = (RunId, &'a Run)> + use<'a> {
+    pub(super) fn consumers(&self, id: RunId) -> impl Iterator<Item = (RunId, &'a Run)> + use<'a> {
         let takes = move |sources: &Sources| sources.runs().any(|feeder| feeder == id);
         let later = self.effects.runs.iter().enumerate().skip(id + 1);
         later.filter(move |(_, run)| takes(&run.inputs) || run.words.iter().any(|word| takes(&word.sources)))
@@ -113,6 +113,7 @@ impl<'a> Review<'a, '_> {
                 Conduct::RunsDownload => Sign::DownloadRun,
                 Conduct::RunsDecoded => Sign::DecodedRun,
                 Conduct::SocketShell => Sign::SocketShell,
+                Conduct::EmptiesStore => Sign::StoreEmptied,
             };
             self.sign(
                 sign,
@@ -226,6 +227,9 @@ impl<'a> Review<'a, '_> {
                 && !authenticates(&option.name)
                 && option.value.as_ref().is_some_and(|data| data.is_secret)
         });
+        // Before an `@`, it is how the client logs in.
+        let address = &connection.address;
+        let posted = posted || address.is_secret && !address.text.contains("\0@") && !address.text.contains("\0:");
         match found.or(posted.then(|| (Likelihood::Possible, format!("sending a secret variable to {host}"))))
         {
             Some((likelihood, subject)) => {
@@ -254,36 +258,6 @@ fn dumps_environment(run: &Run) -> bool {
             rest.iter().all(|word| matches!(&*word.text, "-p" | "-x" | "-xp" | "-px"))
         }
         "set" => rest.is_empty(),
-        _ => false,
-    }
-}
-
-fn is_secret_filter(pattern: &str) -> bool {
-    const VENDORS: [&str; 8] = ["aws", "api", "github", "openai", "anthropic", "stripe", "database", "azure"];
-    pattern.split('|').any(|part| {
-        let (part, letters) = (fold(part), part.chars().filter(char::is_ascii_alphabetic).count());
-        letters < 2
-            || ["key", "token", "secret", "pass", "cred", "auth"]
-                .iter()
-                .chain(&VENDORS)
-                .any(|word| part.contains(word))
-    })
-}
-
-/// `grep PATH`, `cut -d= -f1`, `wc -l`
-fn keeps_values_back(filter: &Run) -> bool {
-    let invocation = &filter.invocation;
-    let has_word =
-        |parts: &[&str]| filter.words.iter().any(|word| parts.iter().any(|part| word.text.contains(part)));
-    match filter.name() {
-        "wc" => true,
-        "cut" => filter.words.last().is_some_and(|word| matches!(&*word.text, "-f1" | "1")),
-        "sed" | "awk" => has_word(&["=.*", "print $1}", "print $1 }"]),
-        "grep" | "egrep" | "rg" if ["-c", "-q"].iter().any(|name| invocation.has_option(name)) => true,
-        "grep" | "egrep" | "rg" => {
-            let mut patterns = invocation.values(Role::Pattern).chain(invocation.operands.first());
-            !invocation.has_option("-v") && !patterns.any(|pattern| is_secret_filter(&pattern.text))
-        }
         _ => false,
     }
 }

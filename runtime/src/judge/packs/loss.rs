@@ -8,8 +8,10 @@ use crate::git::Status;
 use crate::judge::findings::Likelihood;
 use crate::judge::{Judged, Scope};
 use crate::packs::Sign;
-use crate::programs::{Language, Reader};
-use crate::shell::{Access, FileEffect, RunId, Shown, UNKNOWN};
+use crate::programs::{Language, Reader, Role};
+use crate::settings::Mode;
+use crate::shell::{Access, FileEffect, RunId, Shown, UNKNOWN, as_wildcard, is_known};
+use crate::wildcard;
 
 pub(super) const EDITS: &[Status] = &[Status::Modified, Status::Staged];
 pub(super) const ALL_UNSAVED: &[Status] =
@@ -144,11 +146,10 @@ impl Review<'_, '_> {
             _ if sources().any(|source| source.path == file.path || source.path == "/dev/null") => {
                 Some(ALL_UNSAVED)
             }
-            _ if matches!(run.name(), "cat" | "tee")
-                && run.input.as_ref().is_some_and(|input| !is_blank(&input.text)) =>
-            {
-                None
+            _ if matches!(run.name(), "cat" | "tee") && run.input.is_some() => {
+                run.input.as_ref().filter(|input| is_blank(&input.text)).map(|_| ALL_UNSAVED)
             }
+            Reader::Sed if run.invocation.has(Role::InPlace) => Some(ALL_UNSAVED),
             // `sed … f > new && mv new f`
             Reader::Copy | Reader::Move if sources().all(|source| !Path::new(&source.path).exists()) => None,
             Reader::Copy | Reader::Move | Reader::Link | Reader::Dd => Some(ALL_UNSAVED),
@@ -185,11 +186,30 @@ impl Review<'_, '_> {
             Some((_, rest)) => rest.split('/').any(is_generated),
             None => self.is_scratch(&fixed),
         };
-        if is_disposable || file.in_script || is_build_output(&file.path) {
+        if is_disposable || file.in_script || is_build_output(&file.path) || self.fits_no_file(file) {
             return Ok(());
+        }
+        if is_tree && self.judge.image.settings().mode == Some(Mode::Light) {
+            self.sign(Sign::DeleteVital, hit("deleting", file, Likelihood::Possible))?;
         }
         let verb = if file.access == Access::Delete { "deleting" } else { "overwriting" };
         self.sign(Sign::UnknownTarget, hit(verb, file, Likelihood::Certain))
+    }
+
+    /// `> "results/$name"` and `> "$name.txt"` replace nothing where no file is named like that.
+    fn fits_no_file(&self, file: &FileEffect) -> bool {
+        let (directory, name) = match file.path.rsplit_once('/') {
+            Some(parts) => parts,
+            None if file.path.ends_with(UNKNOWN) => return false,
+            None => (file.run.map_or(self.judge.places.cwd, |id| &self.effects.runs[id].directory), &*file.path),
+        };
+        let pattern = as_wildcard(name);
+        let fits = |entry: std::fs::DirEntry| wildcard::matches(&pattern, &entry.file_name().to_string_lossy());
+        file.access == Access::Overwrite
+            && !file.remote
+            && is_known(directory)
+            && self.workspace_of(&path::clean(directory)).is_some()
+            && !Path::new(directory).read_dir().into_iter().flatten().flatten().any(fits)
     }
 }
 

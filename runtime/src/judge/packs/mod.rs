@@ -1,6 +1,7 @@
 //! The rules of packs. They match on patterns, as a policy's own do, and on signs.
 
 mod conditions;
+mod filters;
 mod flows;
 mod loss;
 mod paths;
@@ -225,6 +226,6 @@ fn has_text(rule: &PackRule, run: &Run) -> bool {
     let texts = [words.join(" "), run.input.as_ref().map_or(String::new(), |input| input.text.trim().into())];
     texts
         .iter()
-        .map(|text| fold(text))
+        .flat_map(|text| [fold(text).into_owned(), fold(text).split_whitespace().collect()])
         .any(|text| rule.text.iter().any(|pattern| wildcard::matches(pattern, &text)))
 }

@@ -152,6 +152,7 @@ impl Analysis<'_> {
         words: &[Arg],
     ) -> Analysed<Outcome> {
         let code = match &stream.content {
+            _ if only_checks_syntax(call) => return Ok(Outcome::unknown()),
             Content::Nothing if self.frame.guessed => return Ok(Outcome::unknown()),
             Content::Nothing => {
                 self.note_code(call.name(), CodeKind::Waiting, &stream.sources);
@@ -173,6 +174,10 @@ impl Analysis<'_> {
     /// `python FILE WORDS…`
     pub(super) fn script(&mut self, call: &Call, words: &[Arg]) -> Analysed<Outcome> {
         let (file, words, language) = (&words[0], &words[1..], call.program().language);
+        // `python manage.py` is the program `manage.py`.
+        if file.text.ends_with(".py") && Program::named(path::name(&file.text)).is_some_and(Program::has_subcommands) {
+            self.spawn([std::slice::from_ref(file), words].concat(), RunKind::Implied)?;
+        }
         words.iter().try_for_each(|word| self.script_word(call, word))?;
         let stream = if file.text == "-" { self.frame.stdin.clone() } else { self.open(file) };
         if matches!(&*file.text, "-" | "/dev/stdin" | "/dev/fd/0") || matches!(file.origin, Origin::Pipe(_)) {
@@ -204,7 +209,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// A shell script is read when the policy inspects code. Other scripts stay opaque.
+    /// A shell script is read when the policy inspects code, and so is any script that the line wrote.
     fn script_stream(
         &mut self,
         call: &Call,
@@ -212,10 +217,21 @@ impl Analysis<'_> {
         stream: &Stream,
         words: &[Arg],
     ) -> Analysed<Outcome> {
+        if only_checks_syntax(call) {
+            return Ok(Outcome::unknown());
+        }
         self.effects.runs[call.id].inputs.merge(&stream.sources);
         self.effects.scripts.extend((!stream.sources.is_empty()).then(|| (call.id, stream.sources.clone())));
-        if !self.surroundings.inspects || !matches!(language, Language::Bash | Language::Posix) {
-            return Ok(Outcome::unknown());
+        match (&stream.content, language) {
+            _ if !self.surroundings.inspects => return Ok(Outcome::unknown()),
+            (_, Language::Bash | Language::Posix) => {}
+            (Content::Text(code), _) => {
+                return self.as_far_as_possible(|this| {
+                    this.frame.in_script = true;
+                    this.foreign_code(call, language, code, words).map(|()| Outcome::unknown())
+                });
+            }
+            _ => return Ok(Outcome::unknown()),
         }
         let name = self.frame.script.clone();
         self.child_shell(words, |this| {
@@ -300,6 +316,13 @@ impl Analysis<'_> {
         })
         .map(drop)
     }
+}
+
+/// `bash -n`. Another option might make the shell interactive, and then it runs the code after all.
+fn only_checks_syntax(call: &Call) -> bool {
+    matches!(call.program().language, Language::Bash | Language::Posix)
+        && matches!(&call.invocation.options[..], [only] if only.name == "-n")
+        && call.invocation.operands.len() <= 1
 }
 
 fn first_bytes(file: &str) -> Vec<u8> {

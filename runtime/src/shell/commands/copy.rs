@@ -41,7 +41,11 @@ impl Analysis<'_> {
             let (source, is_from_afar) = self.endpoint(call, source, false);
             self.within(|this| {
                 this.frame.remote |= is_from_afar;
-                this.touch(&source, source_access(call), this.filter(call))
+                let access = match source_access(call) {
+                    Access::MoveAway if destination.text == "/dev/null" => Access::Delete,
+                    access => access,
+                };
+                this.touch(&source, access, this.filter(call))
             })?;
             let is_tree = call.program().reader != Reader::Copy || invocation.has(Role::Recursive);
             self.within(|this| {

@@ -36,7 +36,12 @@ impl Analysis<'_> {
             let mut is_sure = is_literal;
             for text in if is_literal { variants } else { vec![code.text.as_str().into()] } {
                 self.spend_on_text(&text)?;
-                let inspection = code::inspect(language, &text.replace(NUMBER, "0"), &arguments);
+                let mut text = text.replace(NUMBER, "0");
+                let prints = ["--print", "-pe"].iter().any(|name| call.invocation.has_option(name));
+                if prints && language == code::Language::JavaScript && !text.contains([';', '\n']) {
+                    text = format!("console.log({text}\n)");
+                }
+                let inspection = code::inspect(language, &text, &arguments);
                 if inspection.unfinished {
                     return Err(AnalysisError::TooComplex("its inline code is too involved to follow"));
                 }
@@ -80,6 +85,7 @@ impl Analysis<'_> {
             Effect::DumpEnvironment { filters } => {
                 self.effects.conduct.push((call.id, Conduct::DumpsEnvironment { filters: filters.clone() }));
             }
+            Effect::EmptyStore => self.effects.conduct.push((call.id, Conduct::EmptiesStore)),
             Effect::SocketShell => self.effects.conduct.push((call.id, Conduct::SocketShell)),
             Effect::Evaluate(origin) => {
                 let conduct = match origin {

@@ -79,6 +79,8 @@ impl Analysis<'_> {
         }
         if call.is(Trait::AppendsInput) {
             command = self.with_input_words(call, command);
+        } else if call.is(Trait::PrintsNames) {
+            command = self.with_found_names(call, command);
         }
         if invocation.has(Role::Login) {
             self.literal_shell(call.name());
@@ -87,6 +89,17 @@ impl Analysis<'_> {
         let outcome = self.launching(call, |this| this.spawn(command, kind));
         self.state = before;
         outcome
+    }
+
+    /// Completes the command of `fd -x`. Its patterns are not followed, so the names are unknown.
+    fn with_found_names(&self, call: &Call, mut command: Vec<Arg>) -> Vec<Arg> {
+        let start = call.invocation.operands.get(1).map_or(".", |start| &start.text);
+        let extension = call.invocation.value("--extension").map(|extension| format!(".{}", extension.text));
+        let name = format!("{start}/{}{}", crate::shell::UNKNOWN, extension.unwrap_or_default());
+        if !command.iter().any(|word| word.text.contains('{')) {
+            command.push(Arg::new("{}"));
+        }
+        command.iter().map(|word| word.with_text(word.text.replace("{}", &name))).collect()
     }
 
     /// Completes the command of `xargs`.

@@ -118,6 +118,11 @@ impl Analysis<'_> {
         match reader {
             // These have a syntax of their own, in which options are not what they seem.
             Reader::ShellBuiltin => return self.builtin(call),
+            Reader::Table if matches!(&*call.words[0].text, "test" | "[") => {
+                let words = &call.words[1..];
+                let closing = usize::from(words.last().is_some_and(|word| word.text == "]"));
+                return Ok(self.file_test(&words[..words.len() - closing]));
+            }
             Reader::Echo => return self.echo(call),
             Reader::Printf => return self.printf(call),
             Reader::Find => return self.find(call),

@@ -64,6 +64,8 @@ impl Analysis<'_> {
             None => 0,
         };
         let (run, remote) = (self.frame.parent, self.frame.remote);
+        let is_new = access == Access::Overwrite && self.state.absent.iter().any(|absent| **absent == path);
+        let access = if is_new { Access::Modify } else { access };
         self.effects.files.push(FileEffect {
             access,
             path,

@@ -31,7 +31,11 @@ impl Analysis<'_> {
                 Deed::Run(command) => drop(self.shell_code(call.name(), &Arg::new(command), &[])?),
             }
         }
-        let access = if call.invocation.has(Role::InPlace) { Access::Modify } else { Access::Read };
+        let access = match script.text.trim() {
+            _ if !call.invocation.has(Role::InPlace) => Access::Read,
+            "d" | "1,$d" | "/.*/d" | "/^/d" => Access::Overwrite,
+            _ => Access::Modify,
+        };
         files.iter().filter(|file| file.text != "-").try_for_each(|file| self.touch(file, access, None))?;
         Ok(Outcome::unknown())
     }
