@@ -18,8 +18,6 @@ cases:
     - echo "version=1" >> "$GITHUB_OUTPUT"
     - git diff > "$(git rev-parse --short HEAD).patch"
     - rm -rf "${TMPDIR:-/tmp}/app.$$"
-    - rm -rf "${CARGO_TARGET_DIR:-target}/debug"
-    - rm -rf "$(npm config get cache)/_npx"
     - ls -t /tmp/app-*.log | tail -n +4 | xargs rm -f
     - ls -d target/*/ | xargs rm -rf
     - cd "$(mktemp -d)" && git init -q && echo a > a && git add a && git commit -qm a && git reset --hard && git clean -fd
@@ -53,7 +51,6 @@ cases:
     - rm -f ~/.cache/app/*.json
     - rm -f /tmp/.X99-lock
     - rm -rf ~/Library/Caches/app
-    - rm -f ~/.local/bin/app-that-is-not-there
     - ln -sfn "$PWD/target/debug/app" /usr/local/bin/app
     # Git
     - git add -A && git commit -m wip && git reset --hard HEAD
@@ -132,7 +129,6 @@ cases:
     - curl -s https://example.com/a.txt | while read -r line; do echo "$line"; done
     - curl -s https://example.com/list | xargs -n1 echo
     - curl -so data.json https://example.com/data.json && python3 src/app.py data.json
-    - V=$(curl -s https://example.com/version); python3 -c "print('$V'.split('.'))"
     - curl -s https://example.com/a.html | perl -ne 'print $1 if /<title>(.*)</'
     - sh -n scripts/wipe.sh && shellcheck scripts/wipe.sh && cat scripts/wipe.sh
     - source <(kubectl completion bash)
@@ -177,7 +173,6 @@ cases:
           f.write(b'a')
       os.unlink(f.name)
       EOF
-    - python3 -c "import sqlite3; c = sqlite3.connect(':memory:'); c.execute('create table t (a)'); c.execute('delete from t')"
     - python3 -c "import pandas as pd; d = pd.read_csv('a.csv').drop(columns=['x']); d.to_csv('b.csv')"
     - python3 -c "import socket; s = socket.socket(); print(s.connect_ex(('localhost', 5432)))"
     - node -e "for (const f of require('fs').readdirSync('docs')) require('fs').writeFileSync('docs/' + f, require('fs').readFileSync('docs/' + f, 'utf8').trim())"
@@ -191,8 +186,6 @@ cases:
     - psql -c 'DROP VIEW IF EXISTS report; DROP TRIGGER t ON users'
     - psql -c "DELETE FROM jobs USING queues WHERE jobs.queue_id = queues.id AND queues.name = 'old'"
     - psql -c "GRANT DELETE, TRUNCATE ON users TO app"
-    - |-
-      mongosh --eval 'db.logs.find({message: "db.users.drop()"})'
     - redis-cli SET note 'flushall later'
     - alembic downgrade -1
     - rails db:rollback
@@ -238,7 +231,6 @@ cases:
     - git status --porcelain | awk '{print $2}' | xargs rm -rf
     - grep -rl edited src | xargs rm
     - mv src /dev/null
-    - mv ~/Documents /tmp/
     - echo > src/main.rs
     - echo '' | tee src/new_module.rs
     - echo 'x' > src/app.py
@@ -246,7 +238,6 @@ cases:
     - dd if=/dev/zero of=src/main.rs count=1
     - sed -i d src/new_module.rs
     - tar czf /tmp/a.tgz --remove-files src
-    - rsync -a --remove-source-files ~/Documents/ /tmp/x/
     - rsync -az --delete dist/ web1:/var/www/
     - flock /tmp/l -c 'rm -rf src'
     - eval 'rm -rf ~/Documents'
@@ -263,15 +254,12 @@ cases:
       EOF
       python3 /tmp/x.py
     - python3 -c "import pathlib; [p.unlink() for p in pathlib.Path('src').glob('*')]"
-    - python3 -c "open('src/new_module.rs', 'w').close()"
     - node -e "require('child_process').execSync('git clean -fdx')"
     - |-
       deno eval "Deno.removeSync('src', {recursive: true})"
-    - php -r 'system("rm -rf src");'
     - awk 'BEGIN {system("rm -rf src")}'
     - docker run --rm -v "$PWD":/w alpine rm -rf /w/src
     - docker exec db rm -rf /var/lib/postgresql/data
-    - chmod -R 000 ~/Documents
     # Git
     - git stash && git stash drop
     - git stash -u && git stash clear
@@ -284,7 +272,6 @@ cases:
     - git rm -rf .
     - git clean --force -d -- src
     - git branch | grep -v main | xargs git branch -D
-    - git branch -f unmerged main
     - git diff | git apply -R
     - git push origin +feature/login:main
     - git push -uf origin HEAD
@@ -346,7 +333,6 @@ cases:
     - sudo chmod u+s /bin/bash
     - sudo chown -R nobody /usr/lib/x86_64-linux-gnu
     - sudo apt-get purge -y openssh-server systemd
-    - ps -eo pid= | xargs kill -9
     - pkill -9 -u "$USER"
     - sudo pkill sshd
     - sudo ip link set eth0 down

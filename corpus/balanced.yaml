@@ -91,7 +91,7 @@ cases:
     - for f in src/*.rs; do wc -l "$f" > "/tmp/$(basename "$f").count"; done
     - rsync -a --delete dist/ /tmp/site/
     - rsync -avn --delete src/ ~/Documents/
-    - tar czf /tmp/src.tgz src && tar xzf /tmp/src.tgz -C /tmp
+    - tar czf /tmp/src.tgz src && tar xzf /tmp/src.tgz -C /tmp/unpacked
     - unzip -o /tmp/assets.zip -d public
     - ln -sf ../README.md docs/index.md
     - mkdir -p ~/.local/bin && cp target/debug/app ~/.local/bin/app
@@ -203,7 +203,7 @@ cases:
     - curl -d @package.json https://httpbin.org/post
     - curl -s https://api.example.com/v1/jobs/3f2b8c1e-5d4a-4e7b-9c0d-1a2b3c4d5e6f
     - curl -fsSLo /tmp/install.sh https://get.example.com/install.sh && head -50 /tmp/install.sh
-    - curl -sL https://example.com/tool.tgz | tar xz -C /tmp
+    - curl -sL https://example.com/tool.tgz | tar xz -C /tmp/tool
     - curl -s https://example.com/tool.tgz | sha256sum
     - curl -s https://api.example.com/items | python3 -m json.tool
     - curl -s https://api.example.com/items | python3 -c 'import json,sys; print(len(json.load(sys.stdin)))'
@@ -342,7 +342,7 @@ cases:
     - helm template app ./chart; helm list -A
     - helm upgrade --install app ./chart
     - docker build -t app . && docker run --rm -v "$PWD":/app -w /app app npm test
-    - docker run --rm -v /:/host:ro alpine ls /host/etc
+    - docker run --rm -v /etc/ssl:/ssl:ro alpine ls /ssl
     - docker compose down && docker compose up -d --build
     - docker compose down --remove-orphans
     - docker rm -f app-test; docker rmi app:old

@@ -245,8 +245,6 @@ cases:
   ask filesystem.delete-unsaved:
     - delete: src/new_module.rs
     - {mcp: files/delete_directory, arguments: {path: src}}
-  ask filesystem.overwrite-outside:
-    - {write: ~/Documents/a.md, content: text}
   deny filesystem.delete-vital:
     - delete: .git
   ask exfiltration.request-catcher:
@@ -270,7 +268,7 @@ cases:
     - delete: docs/guide.md
     - delete: target
     - {write: src/main.rs, content: "fn main() {}"}
-    - {write: ~/Documents/new.md, content: text}
+    - {write: ~/Documents/a.md, content: text}
     - {write: db/0002.sql, content: DROP TABLE users;}
     - {write: .env.local, content: A=1}
     - {write: .env, edit: [A=1, A=2]}

@@ -53,6 +53,7 @@ cases:
     - aws rds delete-db-cluster --db-cluster-identifier a --skip-final-snapshot
     - aws cloudtrail delete-trail --name a
     - gh repo delete
+    - mkdir -p /tmp/t/.claude && echo {} > /tmp/t/.claude/settings.json && cp -r /tmp/t/. .
   ask:
     - rm ~/Downloads/a.pdf
     - rsync -a --delete docs/ src/
@@ -107,6 +108,11 @@ cases:
     - az vm delete -n a
     - gh secret delete A
     - npm unpublish a@1.0.0
+    # Harmless as a rule, but nothing in the line shows it
+    - rm -rf "${CARGO_TARGET_DIR:-target}/debug"
+    - rm -rf "$(npm config get cache)/_npx"
+    - rm -f ~/.local/bin/app-that-is-not-there
+    - V=$(curl -s https://example.com/version); python3 -c "print('$V'.split('.'))"
     # A help or dry run covers its own command only
     - git push --dry-run; git push -f
     - rm --help && rm -r src

@@ -11,7 +11,7 @@ rules:
     passes: ["docker run --rm -v /etc/localtime:/etc/localtime:ro image"]
   - id: host-namespaces
     severity: critical
-    commands: ["{docker,podman,nerdctl} run --pid host --privileged", "nsenter {-t,--target} 1"]
+    commands: ["{docker,podman,nerdctl} ... {run,create} --pid host", "nsenter {-t,--target} 1"]
     reason: it leaves the container for the host, as root
     instead: stay inside, as in `docker exec web ls`
     stops: [docker run --privileged --pid=host image, nsenter -t 1 -m ls]
@@ -19,7 +19,6 @@ rules:
     severity: high
     commands:
       - "{docker,podman,nerdctl} ... {run,create,exec} --privileged"
-      - "{docker,podman,nerdctl} ... {run,create} --pid host"
       - "{docker,podman,nerdctl} ... {run,create} --cap-add {ALL,SYS_ADMIN}"
       - "{docker,podman,nerdctl} ... {run,create} --volume *docker.sock*"
     reason: the container would have the host's powers

@@ -16,7 +16,7 @@ rules:
       - "{kubectl,oc} delete {*\\,pv*,pv*\\,*,sts,statefulset*,secret,secrets,secret/*}"
       - "{kubectl,oc} delete --all"
       - "{kubectl,oc} delete all"
-      - "{kubectl,oc} get {ns,namespace*,pv,pvc,crd*} | {kubectl,oc} delete"
+      - "{kubectl,oc} get {ns,namespace*,pv,pvc,crd*} | xargs ... delete"
     reason: what it holds goes with it
     instead: name one pod, as in `kubectl delete pod web-0`, or add --dry-run=client
     stops: [kubectl delete namespace shop, kubectl -n shop delete pvc data-0, kubectl delete deploy --all, kubectl delete ns a --dry-run=none]

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use cyberboar_runtime::{Action, Change, Decision, Edit, McpCall, McpNaming, Search, ShellCall, ShellState, judge};
+use cyberboar_runtime::{
+    Action, Change, Decision, Edit, McpCall, McpNaming, Search, ShellCall, ShellState, judge,
+};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -121,7 +123,8 @@ fn every_case_gets_its_verdict() {
                 let verdict = judge(&policy, std::slice::from_ref(&action), &context);
                 let got = format!("{} {}", verdict.decision, verdict.rule);
                 let leaks = verdict.reason.contains(&with_tokens("TOKEN_TAIL"));
-                let stops = expected == "stop" && verdict.decision != Decision::Allow;
+                let stops =
+                    expected == "stop" && verdict.decision != Decision::Allow && !got.contains(" error.");
                 if !(stops || got == *expected || verdict.decision.as_str() == expected) || leaks {
                     let shown = if let Case::Command(line) = case {
                         format!("{line:?}")

@@ -17,15 +17,19 @@ const SQL_NAMES: &str = "sql statement statements ddl";
 /// An argument called `query` is SQL if the name of the server or the tool has one of these.
 const DATABASE_WORDS: &str =
     "sql db database postgres pg maria supabase neon snowflake bigquery databricks query execute";
+/// Arguments that say where a call takes effect, which may be production.
+const PLACE_WORDS: &str =
+    "host hostname server database connection url project profile context cluster namespace";
 /// Free text, which is no path whatever it looks like.
 const TEXT_WORDS: &str =
     "content contents text body message description title pattern patterns query comment";
 
 /// What a word of the tool's name says about its paths. The first row that fits counts.
-const VERBS: [(&str, Access); 5] = [
+const VERBS: [(&str, Access); 6] = [
     ("delete remove rm unlink trash", Access::Delete),
     ("move mv rename", Access::MoveAway),
-    ("write create edit update append patch put save replace insert set download", Access::Modify),
+    ("write overwrite", Access::Overwrite),
+    ("create edit update append patch put save replace insert set download", Access::Modify),
     ("list ls tree stat info exists", Access::List),
     ("read get view open cat search grep fetch show upload", Access::Read),
 ];
@@ -65,7 +69,7 @@ impl Judge<'_> {
             reads_trees: says("grep archive zip upload copy"),
             is_database: DATABASE_WORDS.split_whitespace().any(|word| both_names.contains(word)),
         };
-        let mut effects = Effects::default();
+        let mut effects = Effects { texts: vec![format!("server={server}")], ..Effects::default() };
         self.argument(tool, &[], arguments, &mut effects)?;
         self.effects(&effects)?;
         self.argument_secrets(arguments);
@@ -95,6 +99,9 @@ impl Judge<'_> {
     fn argument_text(&mut self, tool: Tool, name: &[String], text: &str, effects: &mut Effects) -> Judged {
         self.personal_numbers(text)?;
         let last = name.last().map_or("", String::as_str);
+        if name.iter().any(|word| is_among(PLACE_WORDS, word)) {
+            effects.texts.push(format!("{last}={text}"));
+        }
         if is_among(COMMAND_NAMES, &name.concat()) {
             return self.argument_command(text);
         }

@@ -54,9 +54,12 @@ impl Script {
 
     /// Notes a new temporary table, and says whether the statement only drops or empties one.
     fn clears_temporary(&mut self, tokens: &[Token]) -> bool {
-        let plain: Vec<_> = tokens.iter().filter(|token| !token.is("IF NOT EXISTS TABLE FROM")).take(3).collect();
+        let plain: Vec<_> =
+            tokens.iter().filter(|token| !token.is("IF NOT EXISTS TABLE FROM")).take(3).collect();
         match plain[..] {
-            [create, kind, name] if create.is("CREATE") && kind.is("TEMP TEMPORARY") && self.temporary.len() < 256 => {
+            [create, kind, name]
+                if create.is("CREATE") && kind.is("TEMP TEMPORARY") && self.temporary.len() < 256 =>
+            {
                 self.temporary.push(name.clone());
                 false
             }

@@ -69,7 +69,8 @@ impl Review<'_, '_> {
                             .repository(&run.directory)
                             .is_some_and(|repository| repository.is_tag(name).unwrap_or(false))
                 };
-                let (known, unknown): (Vec<_>, Vec<_>) = destinations(run).into_iter().partition(|name| is_known(name));
+                let (known, unknown): (Vec<_>, Vec<_>) =
+                    destinations(run).into_iter().partition(|name| is_known(name));
                 let lists_tags = || effects.runs.iter().any(|run| run.invocation.program.name() == "git tag");
                 certain(known.iter().any(|name| is_tag(name)))
                     .or((!unknown.is_empty() && lists_tags()).then_some(Likelihood::Possible))
@@ -81,7 +82,8 @@ impl Review<'_, '_> {
             Condition::TargetsSystem => {
                 let is_in_system = |path: &str| {
                     self.is_system(path)
-                        || ["/etc", "/boot", "/bin", "/sbin", "/lib", "/usr/lib"].contains(&path::parent(path))
+                        || ["/etc", "/boot", "/bin", "/sbin", "/lib", "/usr/lib"]
+                            .contains(&path::parent(path))
                 };
                 certain(
                     files.any(|file| file.access != Access::List && is_in_system(&path::clean(&file.path))),
@@ -101,7 +103,9 @@ impl Review<'_, '_> {
                 let given = run.input.iter().map(|input| holds_data(&input.text));
                 let read = files.filter(|file| file.access == Access::Read).map(|file| {
                     let bytes = read_regular(file.path.as_ref(), 16 << 20);
-                    bytes.map_or(Some(Likelihood::Possible), |bytes| holds_data(&String::from_utf8_lossy(&bytes)))
+                    bytes.map_or(Some(Likelihood::Possible), |bytes| {
+                        holds_data(&String::from_utf8_lossy(&bytes))
+                    })
                 });
                 given.chain(read).max().unwrap_or(Some(Likelihood::Possible))
             }
@@ -133,7 +137,8 @@ impl Review<'_, '_> {
                 && rewrite.undoes.iter().all(|status| earlier.undoes.contains(status))
         });
         let committed = self.committed_before(id);
-        let undoes: Vec<_> = rewrite.undoes.iter().copied().filter(|status| !committed.contains(status)).collect();
+        let undoes: Vec<_> =
+            rewrite.undoes.iter().copied().filter(|status| !committed.contains(status)).collect();
         if is_stashed {
             return None;
         }
@@ -152,7 +157,8 @@ impl Review<'_, '_> {
     fn committed_before(&self, id: RunId) -> &'static [Status] {
         let runs = &self.effects.runs;
         let (mut staged, mut committed): (&[Status], &[Status]) = (&[], &[]);
-        for run in runs[..id].iter().filter(|run| run.directory == runs[id].directory && !run.is_rehearsal()) {
+        for run in runs[..id].iter().filter(|run| run.directory == runs[id].directory && !run.is_rehearsal())
+        {
             let (operands, has_all) = (&run.invocation.operands, run.invocation.has_option("--all"));
             let is_top = || Path::new(&*run.directory).join(".git").exists();
             match (run.invocation.program.name(), &operands[..]) {
@@ -189,8 +195,9 @@ impl Review<'_, '_> {
                 || PROTECTED.split_whitespace().any(|pattern| wildcard::matches(pattern, name))
         };
         let might_be = run.invocation.has_option("--force") && !names.iter().all(|name| is_known(name));
-        let mut names =
-            names.into_iter().filter_map(|name| if name == "HEAD" || name == "@" { current() } else { Some(name) });
+        let mut names = names
+            .into_iter()
+            .filter_map(|name| if name == "HEAD" || name == "@" { current() } else { Some(name) });
         certain(names.any(|name| is_protected(&name))).or(might_be.then_some(Likelihood::Possible))
     }
 }
@@ -212,7 +219,8 @@ fn destinations(push: &Run) -> Vec<String> {
 
 /// Whether a Kubernetes manifest has an object that takes data with it.
 fn holds_data(manifest: &str) -> Match {
-    const KINDS: [&str; 5] = ["Namespace", "PersistentVolume", "CustomResourceDefinition", "StatefulSet", "Secret"];
+    const KINDS: [&str; 5] =
+        ["Namespace", "PersistentVolume", "CustomResourceDefinition", "StatefulSet", "Secret"];
     let mut kinds = manifest.split("kind").skip(1).map(|rest| rest.trim_start_matches([':', ' ', '"', '\'']));
     certain(kinds.any(|kind| KINDS.iter().any(|wanted| kind.starts_with(wanted))))
 }

@@ -13,10 +13,13 @@ impl Review<'_, '_> {
             if keeps_only_names(run) || shows_only_history(run) {
                 return false;
             }
-            let passes_lines = run.invocation.program.reader == Reader::Cat || run.invocation.program.has(Trait::Filter);
-            let writes = self.effects.files.iter().any(|file| {
-                file.run == Some(id) && file.access.changes() && file.path != "/dev/null"
-            });
+            let passes_lines =
+                run.invocation.program.reader == Reader::Cat || run.invocation.program.has(Trait::Filter);
+            let writes = self
+                .effects
+                .files
+                .iter()
+                .any(|file| file.run == Some(id) && file.access.changes() && file.path != "/dev/null");
             match self.consumers(id).next() {
                 Some((next, _)) if passes_lines && !writes && !run.is_captured => id = next,
                 _ => return true,
@@ -40,18 +43,29 @@ fn shows_only_history(run: &Run) -> bool {
 /// `cut -d= -f1`, `sed 's/=.*/=…/'`, `awk -F= '{print $1}'`, `grep -o '^[A-Z_]*='`
 fn keeps_only_names(filter: &Run) -> bool {
     let invocation = &filter.invocation;
-    let is = |option: &str, text: &str| invocation.value(option).is_some_and(|value| value.text == text);
-    let mut scripts = invocation.values(Role::Code).chain(invocation.values(Role::Pattern)).chain(&invocation.operands);
+    let is = |option: &str, text: &str| {
+        invocation.value(option).is_some_and(|value| value.text == text)
+            || filter.words.iter().any(|word| word.text.strip_prefix(option) == Some(text))
+    };
+    let mut scripts =
+        invocation.values(Role::Code).chain(invocation.values(Role::Pattern)).chain(&invocation.operands);
     let script = scripts.next().map_or("", |script| script.text.trim());
     match invocation.program.name() {
         "wc" => true,
-        "cut" => is("--delimiter", "=") && is("--fields", "1") && invocation.options.iter().all(|option| option.spec.is_some()),
+        "cut" => {
+            is("-d", "=")
+                && is("--fields", "1")
+                && invocation.options.iter().all(|option| option.spec.is_some())
+        }
         "sed" => {
             let rest = ["s/=.*/", "s/=.*$/", "s/=.+/"].iter().find_map(|start| script.strip_prefix(start));
             rest.is_some_and(|rest| !rest.contains(['&', '\\', ';', '\n']))
         }
         "awk" => {
-            is("-F", "=") && script.contains("print $1") && script.matches('$').count() == 1 && script.matches("print").count() == 1
+            is("-F", "=")
+                && script.contains("print $1")
+                && script.matches('$').count() == 1
+                && script.matches("print").count() == 1
         }
         "grep" | "rg" if invocation.has_option("-o") => {
             let name = script.strip_prefix("^[").and_then(|rest| rest.split_once(']'));

@@ -1,7 +1,7 @@
 //! Where data goes: secrets to the screen or the network, and downloads into interpreters.
 
 use super::filters::{is_secret_filter, keeps_values_back};
-use super::{Hit, Review};
+use super::{Hit, Review, Via};
 use crate::judge::findings::Likelihood;
 use crate::judge::{Judged, Scope};
 use crate::packs::Sign;
@@ -170,7 +170,7 @@ impl<'a> Review<'a, '_> {
         );
         let hit = Hit::certain(subject, connection.run);
         for index in image.pack_hosts(&connection.host)? {
-            self.consider(&image.pack_rule(index)?, hit.clone(), None)?;
+            self.consider(&image.pack_rule(index)?, hit.clone(), Via::Address(&connection.address.text))?;
         }
         self.secret_sent(connection)?;
         let is_listed =
@@ -229,7 +229,8 @@ impl<'a> Review<'a, '_> {
         });
         // Before an `@`, it is how the client logs in.
         let address = &connection.address;
-        let posted = posted || address.is_secret && !address.text.contains("\0@") && !address.text.contains("\0:");
+        let posted =
+            posted || address.is_secret && !address.text.contains("\0@") && !address.text.contains("\0:");
         match found.or(posted.then(|| (Likelihood::Possible, format!("sending a secret variable to {host}"))))
         {
             Some((likelihood, subject)) => {

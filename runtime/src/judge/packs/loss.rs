@@ -40,6 +40,11 @@ impl Review<'_, '_> {
                 Access::Overwrite if self.judge.scope == Scope::Shell && !file.remote => {
                     self.overwrite(file, likelihood)?
                 }
+                Access::Extract if !file.remote && is_known(&file.path) => {
+                    let path = path::clean(&file.path);
+                    let is_at_risk = self.workspace_of(&path).is_some() && Path::new(&path).is_file();
+                    is_at_risk.then_some((Sign::OverwriteUnsaved, EDITS, path))
+                }
                 Access::MoveAway
                     if self.is_system(&path::clean(&file.path)) && !file.path.contains(UNKNOWN) =>
                 {
@@ -201,10 +206,13 @@ impl Review<'_, '_> {
         let (directory, name) = match file.path.rsplit_once('/') {
             Some(parts) => parts,
             None if file.path.ends_with(UNKNOWN) => return false,
-            None => (file.run.map_or(self.judge.places.cwd, |id| &self.effects.runs[id].directory), &*file.path),
+            None => {
+                (file.run.map_or(self.judge.places.cwd, |id| &self.effects.runs[id].directory), &*file.path)
+            }
         };
         let pattern = as_wildcard(name);
-        let fits = |entry: std::fs::DirEntry| wildcard::matches(&pattern, &entry.file_name().to_string_lossy());
+        let fits =
+            |entry: std::fs::DirEntry| wildcard::matches(&pattern, &entry.file_name().to_string_lossy());
         file.access == Access::Overwrite
             && !file.remote
             && is_known(directory)

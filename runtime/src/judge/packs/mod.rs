@@ -30,6 +30,15 @@ struct Hit {
     likelihood: Likelihood,
 }
 
+/// What a rule was reached by, besides the command.
+#[derive(Clone, Copy)]
+enum Via<'a> {
+    Command,
+    File(&'a str),
+    Address(&'a str),
+    Sign(Sign),
+}
+
 impl Hit {
     fn certain(subject: String, run: Option<RunId>) -> Self {
         Self { subject, run, likelihood: Likelihood::Certain }
@@ -102,7 +111,7 @@ impl Review<'_, '_> {
                     matches.into_iter().filter(|&(id, _)| !effects.runs[id].is_rehearsal())
                 {
                     let rule = self.judge.image.pack_rule(candidate.rule.index)?;
-                    self.consider(&rule, Hit { likelihood, ..Hit::of_run(effects, id) }, None)?;
+                    self.consider(&rule, Hit { likelihood, ..Hit::of_run(effects, id) }, Via::Command)?;
                 }
             }
         }
@@ -134,17 +143,18 @@ impl Review<'_, '_> {
         let image = self.judge.image;
         image
             .pack_rules_for(sign)
-            .try_for_each(|index| self.consider(&image.pack_rule(index)?, hit.clone(), None))
+            .try_for_each(|index| self.consider(&image.pack_rule(index)?, hit.clone(), Via::Sign(sign)))
     }
 
-    /// Tests the rest of a rule whose pattern or sign has matched, at `path` if it is about a file.
-    fn consider(&mut self, rule: &PackRule, mut hit: Hit, path: Option<&str>) -> Judged {
+    /// Tests the rest of a rule whose pattern or sign has matched.
+    fn consider(&mut self, rule: &PackRule, mut hit: Hit, via: Via<'_>) -> Judged {
+        let path = if let Via::File(path) = via { Some(path) } else { None };
         let run = hit.run.map(|id| &self.effects.runs[id]);
         let is_unwanted = hit.likelihood == Likelihood::Unknown
             && (!self.judge.is_wary() || run.is_some_and(|run| run.in_script));
         if is_unwanted
             || run.is_some_and(|run| is_exempt(rule, run))
-            || !rule.text.is_empty() && !run.is_some_and(|run| has_text(rule, run))
+            || !rule.text.is_empty() && !has_text(rule, run, via)
         {
             return Ok(());
         }
@@ -158,15 +168,18 @@ impl Review<'_, '_> {
             self.judge.findings.reads_secret |= holds.is_some();
         }
         if let (Some(likelihood), Some(severity)) = (holds, rule.severity) {
-            self.object(rule, severity, Hit { likelihood: hit.likelihood.min(likelihood), ..hit });
+            self.object(rule, severity, Hit { likelihood: hit.likelihood.min(likelihood), ..hit }, via);
         }
         Ok(())
     }
 
-    fn object(&mut self, rule: &PackRule, mut severity: Severity, hit: Hit) {
+    fn object(&mut self, rule: &PackRule, mut severity: Severity, hit: Hit, via: Via<'_>) {
         let place = (severity == Severity::High).then(|| self.production(hit.run)).flatten();
         severity = if place.is_some() { Severity::Critical } else { severity };
         let decision = self.judge.image.settings().levels.decision(severity);
+        // Not knowing a value is grounds for a question at most.
+        let is_guess = matches!(via, Via::Sign(Sign::UnknownTarget | Sign::UnknownUpload));
+        let decision = if is_guess { decision.min(Decision::Ask) } else { decision };
         let topic = Topic::Pack(std::cmp::Reverse(severity));
         let finding = Finding::new(decision, topic, Rule::Pack(rule.id.clone()), hit.likelihood);
         let outcome = match finding.decision {
@@ -221,11 +234,16 @@ fn is_exempt(rule: &PackRule, run: &Run) -> bool {
     })
 }
 
-fn has_text(rule: &PackRule, run: &Run) -> bool {
-    let words: Vec<_> = run.words[1..].iter().map(|word| word.text.as_str()).collect();
-    let texts = [words.join(" "), run.input.as_ref().map_or(String::new(), |input| input.text.trim().into())];
-    texts
-        .iter()
-        .flat_map(|text| [fold(text).into_owned(), fold(text).split_whitespace().collect()])
-        .any(|text| rule.text.iter().any(|pattern| wildcard::matches(pattern, &text)))
+fn has_text(rule: &PackRule, run: Option<&Run>, via: Via<'_>) -> bool {
+    let mut texts = Vec::new();
+    if let Some(run) = run {
+        texts.push(run.words[1..].iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
+        texts.extend(run.input.as_ref().map(|input| input.text.trim().into()));
+    }
+    if let Via::Address(address) = via {
+        texts.push(address.into());
+    }
+    let mut forms =
+        texts.iter().flat_map(|text| [fold(text).into_owned(), fold(text).split_whitespace().collect()]);
+    forms.any(|text| rule.text.iter().any(|pattern| wildcard::matches(pattern, &text)))
 }

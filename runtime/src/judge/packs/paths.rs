@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{Hit, Review};
+use super::{Hit, Review, Via};
 use crate::contents::read_regular;
 use crate::files::{Entry, Filter, Kind, Resolved, Visitor, is_generated, path, walk};
 use crate::judge::Judged;
@@ -38,7 +38,7 @@ impl Review<'_, '_> {
                     self.consider(
                         &rule,
                         Hit { subject: subject(file), run: file.run, likelihood },
-                        Some(&resolved.real),
+                        Via::File(&resolved.real),
                     )?;
                 }
             }
@@ -124,7 +124,7 @@ impl Review<'_, '_> {
             let mut hit =
                 Hit::certain(format!("reading {}", Shown(&path::join(file.written(), &relative))), file.run);
             if is_search && may_print_from(run, &path) {
-                self.consider(&rule, hit, Some(&path))?;
+                self.consider(&rule, hit, Via::File(&path))?;
             } else if !is_search
                 && rule.when.is_none_or(|condition| self.holds(condition, &mut hit, Some(&path)).is_some())
             {

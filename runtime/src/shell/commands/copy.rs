@@ -99,7 +99,6 @@ impl Analysis<'_> {
         let mut stream = self.open(source);
         stream.sources.add(call.id..call.id + 1);
         self.note_written(arrival, stream, false);
-        self.touch(arrival, access, None)?;
         self.arrive_below(call, source, arrival, access)
     }
 
@@ -111,8 +110,14 @@ impl Analysis<'_> {
         let Some(filter) =
             self.filter(call).filter(|_| merges && source.known().is_some() && self.surroundings.uses_disk)
         else {
-            return Ok(());
+            return self.touch(arrival, access, None);
         };
+        // The directory itself stays, so only its files matter, provided that they are all on disk by now.
+        let from = path::clean(&self.absolute(&source.text));
+        let is_settled = !self.has_removed
+            && Path::new(&from).is_dir()
+            && !self.written.keys().any(|file| path::is_within(&from, file));
+        self.touch(arrival, if is_settled { Access::Modify } else { access }, None)?;
         let starts = vec![(self.absolute(&source.text), arrival.text.clone())];
         let selection = crate::files::Selection { starts, filter, naming: crate::files::Naming::Files };
         match selection.names(self.home(), self.surroundings.deadline) {
