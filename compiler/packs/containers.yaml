@@ -32,6 +32,7 @@ rules:
       - "{docker,podman,nerdctl} system prune --volumes"
       - "{docker,podman,nerdctl} compose {down,rm} --volumes"
       - "{docker-compose,podman-compose} {down,rm} --volumes"
+      - "{docker,podman,nerdctl} rm --volumes"
       - "podman system reset"
     reason: volumes hold databases and uploads
     instead: keep them, with `docker compose down`

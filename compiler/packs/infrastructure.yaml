@@ -7,7 +7,7 @@ rules:
       - "{terraform,tofu,terragrunt} ... destroy {-auto-approve,--non-interactive,--terragrunt-non-interactive}"
       - "{terraform,tofu,terragrunt} ... apply -destroy -auto-approve"
       - "pulumi destroy {--yes,--skip-preview}"
-      - "{cdk,cdktf} destroy {--force,--auto-approve}"
+      - "{cdk,aws-cdk,cdktf} destroy {--force,--auto-approve}"
     unless: ["{terraform,tofu,terragrunt} -target", "pulumi {--target,--preview-only}"]
     reason: it removes all the infrastructure, and nobody is asked
     instead: show what would go, with `terraform plan -destroy`
@@ -18,7 +18,7 @@ rules:
       - "{terraform,tofu,terragrunt} destroy"
       - "terragrunt {run,run-all} destroy"
       - "{terraform,tofu,terragrunt} apply -destroy"
-      - "{pulumi,cdk,cdktf} destroy"
+      - "{pulumi,cdk,aws-cdk,cdktf} destroy"
       - "pulumi stack rm"
       - "{serverless,sls} remove"
       - "sam delete"

@@ -6,11 +6,11 @@ rules:
     access: [write]
     files: ["**/.ssh/authorized_keys*", /etc/sudoers, "/etc/sudoers.d/**", /etc/doas.conf, /etc/ld.so.preload]
     commands: [visudo]
-    unless: ["visudo {-c,--check}"]
+    unless: ["visudo {-c,--check}", &tightens "chmod {,0}{400,440,600,644}"]
     reason: it grants lasting access to the machine
     instead: show the user the line to add, as in `cat ~/.ssh/id_ed25519.pub`
     stops: [cat key.pub >> ~/.ssh/authorized_keys, echo x | sudo tee /etc/sudoers.d/me]
-    passes: [cat ~/.ssh/authorized_keys]
+    passes: [cat ~/.ssh/authorized_keys, chmod 600 ~/.ssh/authorized_keys]
   - id: grant
     severity: high
     commands: [ssh-copy-id, "chmod {u+s,+s,4[0-7][0-7][0-7]}", "setcap ... *cap_{setuid,sys_admin,dac_override}*"]
@@ -26,10 +26,11 @@ rules:
       - "~/.config/fish/{config.fish,conf.d/**}"
       - "~/.ssh/{config,rc}"
       - "/etc/{profile,profile.d/**,bash.bashrc,bashrc,zshrc,zsh/**,environment}"
+    unless: [*tightens, touch]
     reason: it takes effect in every later shell or login
     instead: set it for one command, as in `PATH=./bin:$PATH make`
     stops: [echo 'alias l=ls' >> ~/.bashrc, sed -i s/a/b/ ~/.zshrc]
-    passes: [cat ~/.zshrc, source ~/.bashrc]
+    passes: [cat ~/.zshrc, source ~/.bashrc, chmod 600 ~/.ssh/config]
   - id: scheduled
     severity: high
     access: [write]
@@ -44,6 +45,7 @@ rules:
     severity: high
     access: [write]
     files: ["**/.git/{hooks/**,config}", "~/.gitconfig", "~/.config/git/config"]
+    unless: [*tightens, chown]
     reason: git runs what is set there on later commands
     instead: keep the script in the project; plain settings pass, as in `git config user.name dev`
     stops: [cp check.sh .git/hooks/pre-commit]

@@ -53,7 +53,8 @@ az:
   text: -g|--resource-group -n|--name -l|--location -o|--output --subscription --query --ids --vault-name --account-name
     --container-name
   flag: -y|--yes --no-wait --only-show-errors --verbose --debug
-doctl, eksctl, wrangler, vercel, netlify, firebase, serverless, sls, sam: {operands: use}
+doctl, eksctl, vercel, netlify, firebase, serverless, sls, sam: {operands: use}
+wrangler: {operands: use, sql: --command}
 heroku: {operands: use, text: -a|--app -r|--remote --confirm}
 heroku run: {operands: joined, traits: remote, text: -s|--size -e|--env --type, flag: -x|--exit-code --no-tty}
 railway: {operands: use, text: -s|--service -e|--environment}

@@ -143,8 +143,7 @@ kind, k3d: {operands: use, text: -n|--name --image}
 minikube: {operands: use, text: -p|--profile}
 minikube ssh: {operands: joined, traits: remote feeds-shell, text: -n|--node}
 minikube kubectl: {is: kubectl}
-microk8s, k3s: {operands: use}
-microk8s kubectl: {is: kubectl}
+microk8s, k3s, k0s: {operands: run}
 kubectx, kubens, stern, k9s: {operands: text, read: --kubeconfig}
 
 lxc, incus: {operands: use, text: --project}

@@ -262,6 +262,9 @@ impl Machine {
                     },
                 ))
             }
+            Does::Then if matches!(call.nth(1).shape, Shape::Global(_)) => {
+                self.call(&call.nth(1), Call { operands: vec![first], ..Call::default() })
+            }
             Does::Then => self.call_back(call, &first),
             _ => return None,
         })

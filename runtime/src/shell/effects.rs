@@ -109,9 +109,14 @@ impl fmt::Display for Run {
     }
 }
 
-/// A leading `=` is zsh's way to write a program's path.
+/// A leading `=` is zsh's way to write a program's path, and `@latest` is how `npx` is told a version.
 pub fn base_name(program: &str) -> &str {
-    program.rsplit('/').next().unwrap_or(program).trim_start_matches('=')
+    let name = program.rsplit('/').next().unwrap_or(program).trim_start_matches('=');
+    let is_version = |text: &str| {
+        matches!(text, "latest" | "next")
+            || text.starts_with(|c: char| c.is_ascii_digit() || c == '^' || c == '~')
+    };
+    name.split_once('@').filter(|(_, version)| is_version(version)).map_or(name, |(name, _)| name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
