@@ -37,6 +37,7 @@ fn rules_that_decide_nothing_are_named() {
         ("files: {allow: ['a/**'], ask: ['a/*.b'], deny: ['**/*.c', '~/a/**', 'a/b']}", ""),
         ("files: {readOnly: [a/b], deny: ['a/*'], except: ['a/b*']}", ""),
         ("commands: {ask: [git push], deny: [git push --force, 'curl | sh', 'wget | sh'], allow: [git]}", ""),
+        ("commands: {allow: [ls], ask: ['git | tee', git]}", ""),
         ("mcp: {allow: [db], deny: [db/drop, mail/drop]}", ""),
         ("network: {deny: ['*.example', example]}", ""),
     ] {
