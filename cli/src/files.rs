@@ -60,6 +60,20 @@ pub fn read_limited(source: &File, limit: usize, expected: usize) -> io::Result<
     Ok(bytes)
 }
 
+/// Where to write a file whose kind begins with `signature`, with links resolved. An earlier one may be
+/// replaced, and so may an empty file, but a slip must cost nothing else.
+pub fn destination(path: &Path, signature: &[u8], kind: &str) -> io::Result<PathBuf> {
+    if path.symlink_metadata().is_err() {
+        return Ok(path.into());
+    }
+    let mut start = Vec::new();
+    Regular::open(path)?.file.take(signature.len() as u64).read_to_end(&mut start)?;
+    if !signature.starts_with(&start) {
+        return Err(io::Error::other(format!("that would overwrite a file that is not {kind}")));
+    }
+    path.canonicalize()
+}
+
 /// `path` with `suffix` added to its name.
 pub fn sibling(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::with_capacity(path.as_os_str().len() + suffix.len());

@@ -68,10 +68,10 @@ pub fn ask(installed: &Installed, invocation: &Invocation, command: &str) -> Res
     };
     let decisions =
         [Decision::Deny].into_iter().chain(agent.can_ask().then_some(Decision::Ask)).chain([Decision::Allow]);
-    match decisions
-        .into_iter()
-        .find(|&decision| fits(agent.answer(&Verdict::new(decision, Rule::Tripwire, ""))))
-    {
+    let model =
+        |decision, notice| agent.answer(&Verdict { notice, ..Verdict::new(decision, Rule::Tripwire, "") });
+    let notices = || [None, Some("cyberboar: ".into())].into_iter();
+    match decisions.into_iter().find(|&decision| notices().any(|notice| fits(model(decision, notice)))) {
         Some(Decision::Allow) => Ok(Reply::NoObjection),
         Some(decision) => Ok(Reply::Objection(decision, reason(&json).unwrap_or_default().into())),
         None => {

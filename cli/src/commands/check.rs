@@ -3,6 +3,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use cyberboar_compiler::Compiled;
 use cyberboar_compiler::policy::meets_minimum_version;
+use cyberboar_runtime::image::format::MAGIC;
 use cyberboar_runtime::secrets::has_detector;
 
 use super::sign::{self, EXPIRES, KEY, SERIAL};
@@ -50,8 +51,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
                 Some(signer) => signer.sign(&policy)?.image,
                 None => policy.unsigned_image(),
             };
-            let inputs = [path].into_iter().chain(args.path(&KEY));
-            write(out, &image, inputs).with_context(|| format!("cannot write {}", out.display()))?;
+            write(out, &image).with_context(|| format!("cannot write {}", out.display()))?;
             say(format_args!("wrote   {} ({} bytes)", printable(out.display()), image.len()))?;
         }
     }
@@ -71,16 +71,7 @@ fn advisories(policy: &Compiled) -> Vec<String> {
         .collect()
 }
 
-fn write<'a>(out: &Path, image: &[u8], mut inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    let target = out.canonicalize().unwrap_or_else(|_| out.to_owned());
-    ensure!(
-        !is_named_yaml(out) && !is_named_yaml(&target),
-        "a file named .yaml or .yml is never read as an image"
-    );
-    ensure!(target.symlink_metadata().ok().is_none_or(|found| found.is_file()), "not a regular file");
-    ensure!(
-        !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
-        "it is an input of this command"
-    );
-    Ok(Staged::new(&target, image, files::PUBLIC)?.replace()?)
+fn write(out: &Path, image: &[u8]) -> Result<()> {
+    ensure!(!is_named_yaml(out), "a file named .yaml or .yml is never read as an image");
+    Ok(Staged::new(&files::destination(out, &MAGIC, "an image")?, image, files::PUBLIC)?.replace()?)
 }

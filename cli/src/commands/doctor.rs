@@ -1,9 +1,10 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::apply::{self, DIR, MANAGED_DIR};
 use super::{Command, Run, Status, print_json, say};
 use crate::checkup::{self, Finding, Level, Survey};
+use crate::confine::inside;
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::setup::{Change, LAYOUTS, Layout, Places};
 use crate::style::{Colour, Style};
@@ -28,6 +29,10 @@ fn run(args: &Args<'_>) -> Result<Status> {
     if is_dry && !fixes {
         return Err(Usage::wrong("--dry-run goes with --fix").into());
     }
+    ensure!(
+        !inside::is_confined(),
+        "the log and the state are out of reach under `run --confine`; run this outside"
+    );
     let (mut findings, mut changes) = (Vec::new(), Vec::new());
     if fixes {
         changes = mend(&layouts, &places, is_dry, &mut findings);

@@ -1,5 +1,4 @@
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result, ensure};
@@ -49,13 +48,6 @@ fn export(args: &Args<'_>) -> Result<Status> {
         Some(path) => (keys::read_private(path)?, None),
         None => evidence::device_key(&states[0]).map(|(key, public)| (key, Some(public)))?,
     };
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    let mut inputs = logs.iter().map(PathBuf::as_path).chain(args.path(&KEY));
-    ensure!(
-        identity(&out).is_none_or(|out| inputs.all(|input| identity(input) != Some(out))),
-        "--out would overwrite {}",
-        out.display()
-    );
     evidence::export(&logs, &states, &key, &out)?;
 
     let report = evidence::verify(&out, &Expectations::default())?;

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use super::{Command, Run, Status, warn};
 use crate::audit::{self, Details, Event};
 use crate::confine::inside::{self, Moment};
-use crate::flags::hook::{AGENT, AUDIT, STATE, SYNTAX};
+use crate::flags::hook::{self, AGENT, STATE, SYNTAX};
 use crate::process::{self, Stream};
-use crate::{agents, files, state};
+use crate::{agents, files};
 
 pub const COMMAND: Command = Command {
     name: "outcome",
@@ -36,20 +36,17 @@ fn record(words: &[&OsStr]) -> Result<()> {
         answer.stderr.lines().for_each(warn);
         return Ok(());
     }
-    let Some(log) = args.path(&AUDIT) else { return Ok(()) };
+    let Some(log) = hook::log(&args) else { return Ok(()) };
     ensure!(
         log.is_absolute() && args.path(&STATE).is_none_or(Path::is_absolute),
         "--audit and --state must be absolute paths"
     );
-    let state = args
-        .path(&STATE)
-        .map(Path::to_owned)
-        .or_else(|| state::default_directory(std::env::home_dir().as_deref()));
+    let state = hook::state_directory(&args);
 
     let input = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&input);
     let input = serde_json::from_slice(input).context("the input is not valid JSON")?;
     let report = agents::outcome::read(&input).context("the input does not report on a tool that has run")?;
     Event::outcome(agent.name(), report.outcome, Details::of(report.origin, report.tool, report.cwd, None))
-        .and_then(|event| audit::record(log, state.as_deref(), event))
+        .and_then(|event| audit::record(&log, state.as_deref(), event))
         .with_context(|| format!("cannot write {}", log.display()))
 }

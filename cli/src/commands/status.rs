@@ -58,6 +58,8 @@ struct Activity {
     allow: usize,
     ask: usize,
     deny: usize,
+    /// Of those allowed, how many a policy that only monitors would have stopped.
+    monitored: usize,
     last: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
@@ -137,6 +139,7 @@ impl Activity {
             "ask" => self.ask += 1,
             _ => self.deny += 1,
         }
+        self.monitored += usize::from(entry.monitored().is_some());
         ControlFlow::Continue(())
     }
 }
@@ -159,7 +162,7 @@ impl Overview {
                 format_args!("{agent} session {session}; see cyberboar unlock"),
             )?;
         }
-        for Activity { path, allow, ask, deny, last, error } in &self.logs {
+        for Activity { path, allow, ask, deny, monitored, last, error } in &self.logs {
             let summary = match (error, last) {
                 (Some(error), _) => format!("cannot be read: {error}"),
                 (None, None) => "no agent has made a call yet".into(),
@@ -168,6 +171,11 @@ impl Overview {
                 }
             };
             say(format_args!("\n{}\n{summary}", printable(path)))?;
+            if *monitored > 0 {
+                say(format_args!(
+                    "enforcing would have stopped {monitored}; see cyberboar log --grep 'monitor only'"
+                ))?;
+            }
         }
         if self.findings.iter().all(|finding| finding.level != Level::Problem) {
             say("\nThis is what the settings say; `cyberboar doctor` runs each hook.")?;

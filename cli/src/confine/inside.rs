@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::Answer;
 use crate::flags::Args;
-use crate::flags::hook::{self, AGENT, ANCHOR, AUDIT, DEADLINE, PUBKEY, STATE};
+use crate::flags::hook::{self, AGENT, ANCHOR, DEADLINE, PUBKEY, STATE};
 use crate::proxy::read_line;
 use crate::proxy::referee::{Call, MAX_MESSAGE, Referee, Ruling, Screen, Stage};
 use crate::warden::Post;
@@ -116,7 +116,8 @@ impl Connection {
 pub fn hook(moment: Moment, args: &Args<'_>, input: &[u8]) -> Result<Answer> {
     let project = hook::project(args);
     let policy = hook::policy(args, project.as_deref());
-    let given = Given::new(policy.as_deref(), args.path(&PUBKEY), args.path(&AUDIT), args.path(&STATE))?;
+    let log = hook::log(args);
+    let given = Given::new(policy.as_deref(), args.path(&PUBKEY), log.as_deref(), args.path(&STATE))?;
     let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
         name.into_string().ok().zip(value.into_string().ok())
     };

@@ -57,6 +57,8 @@ pub fn export(logs: &[PathBuf], states: &[PathBuf], key: &SigningKey, out: &Path
     );
 
     let write = || {
+        let signature = format!(r#"{{"format":"{}""#, bundle::FORMAT);
+        let out = &files::destination(out, signature.as_bytes(), "an evidence bundle")?;
         let temporary = NamedTempFile::with_prefix_in(".cyberboar-", out.parent().unwrap_or(out))?;
         let mut body = Body { file: temporary.as_file(), digest: blake3::Hasher::new() };
         body.line(&serde_json::to_vec(&Header { format: bundle::FORMAT.into(), version: bundle::VERSION })?)?;

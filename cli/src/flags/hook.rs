@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::{Args, Flag, Operands, Syntax};
+use crate::state;
 
 pub const AGENT: Flag = Flag::value("agent", "AGENT", "the agent that is calling").default("claude-code");
 pub const POLICY: Flag = Flag::value("policy", "FILE", "policy or image; without one, every call is denied");
 pub const PUBKEY: Flag = Flag::value("pubkey", "FILE", "deny every call unless this key signed the policy");
 pub const AUDIT: Flag = Flag::value("audit", "FILE", "absolute path of the log to append each decision to");
+pub const LOG: Flag = Flag::switch("log", "without --audit, log to audit.jsonl in the state directory");
 pub const DEADLINE: Flag =
     Flag::value("deadline", "DURATION", "deny a call that takes longer to judge").default("5s");
 pub const STATE: Flag =
@@ -20,7 +22,7 @@ pub const ANCHOR: Flag = Flag::value(
 );
 
 pub const SYNTAX: Syntax = Syntax {
-    flags: &[&AGENT, &POLICY, &PUBKEY, &AUDIT, &DEADLINE, &STATE, &ANCHOR],
+    flags: &[&AGENT, &POLICY, &PUBKEY, &AUDIT, &LOG, &DEADLINE, &STATE, &ANCHOR],
     operands: Operands::None,
 };
 
@@ -33,4 +35,14 @@ pub fn project(args: &Args<'_>) -> Option<PathBuf> {
 
 pub fn policy<'a>(args: &'a Args<'_>, project: Option<&Path>) -> Option<Cow<'a, Path>> {
     args.path(&POLICY).map(|policy| project.map_or(policy.into(), |root| root.join(policy).into()))
+}
+
+pub fn state_directory(args: &Args<'_>) -> Option<PathBuf> {
+    let usual = || state::default_directory(std::env::home_dir().as_deref());
+    args.path(&STATE).map(Path::to_owned).or_else(usual)
+}
+
+pub fn log(args: &Args<'_>) -> Option<PathBuf> {
+    let in_state = || Some(args.is_on(&LOG).then(|| state_directory(args))??.join(state::AUDIT_LOG));
+    args.path(&AUDIT).map(Path::to_owned).or_else(in_state)
 }

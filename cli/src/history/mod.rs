@@ -84,6 +84,12 @@ impl<'de: 'a, 'a> Visitor<'de> for Acts<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// What a rule would have answered, if the policy were enforced.
+    pub fn monitored(&self) -> Option<&str> {
+        let (decision, _) = self.reason.strip_prefix("monitor only, would ")?.split_once(':')?;
+        (self.decision == "allow").then_some(decision)
+    }
+
     pub fn parse(line: &'a [u8]) -> Option<Self> {
         serde_json::from_str(std::str::from_utf8(line).ok()?).ok()
     }

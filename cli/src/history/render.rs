@@ -55,7 +55,11 @@ fn text(entry: &Entry<'_>, style: Style, out: &mut String) {
         add(out, if act.command.is_empty() { "  " } else { "/" }, &act.mcp_tool);
     }
     add(out, "  ", &entry.outcome);
-    if matches!(word, "ask" | "deny") {
+    if let Some(decision) = entry.monitored() {
+        add(out, "  (would ", decision);
+        add(out, ": ", &entry.rule);
+        out.push(')');
+    } else if matches!(word, "ask" | "deny") || entry.rule.strip_prefix("builtin.") == Some("approved") {
         add(
             out,
             "  ",

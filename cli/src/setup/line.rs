@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{EXIT_2, Format, LOUD_EXIT_2};
 use super::{Scope, Site};
-use crate::flags::hook::{AGENT, ANCHOR, AUDIT, DEADLINE, POLICY, PUBKEY, STATE, SYNTAX};
+use crate::flags::hook::{self, AGENT, ANCHOR, AUDIT, DEADLINE, LOG, POLICY, PUBKEY, STATE, SYNTAX};
 use crate::{agents, state};
 
 /// Claude Code starts a hook wherever the agent has gone. VS Code runs the same hook in the project's root,
@@ -66,12 +66,17 @@ impl HookLine {
         let is_relative = Path::new(&self.policy).is_relative();
         let is_plugin = site.layout.format == Format::Plugin;
         let anchor = (is_relative && !is_claude && !is_plugin).then_some(site.layout.project_file);
+        let audit = self.audit.as_deref().filter(|_| verb != Verb::Brief);
+        // A project's settings are shared, and a path into one person's home would block everyone else.
+        let in_state = self.state_directory(site).map(|state| state.join(state::AUDIT_LOG));
+        let logs_in_state =
+            site.scope == Scope::Project && audit.is_some_and(|audit| in_state == Some(audit.into()));
         let mut flags = vec![
             (&AGENT, Some(site.layout.name())),
             (&POLICY, Some(&self.policy)),
             (&ANCHOR, anchor),
             (&PUBKEY, self.pubkey.as_deref()),
-            (&AUDIT, self.audit.as_deref().filter(|_| verb != Verb::Brief)),
+            (&AUDIT, audit.filter(|_| !logs_in_state)),
             (&STATE, self.state.as_deref()),
         ];
         flags.extend((verb == Verb::Hook).then_some((&DEADLINE, Some(&*self.deadline))));
@@ -82,6 +87,7 @@ impl HookLine {
                 .filter_map(|(flag, value)| Some([format!("--{}", flag.name), (*value)?.into()]))
                 .flatten(),
         );
+        words.extend(logs_in_state.then(|| format!("--{}", LOG.name)));
 
         // Other agents run Claude Code's hooks too, and drop their `args`; but not the managed ones.
         if is_plugin || (is_claude && site.scope == Scope::Managed) {
@@ -132,7 +138,7 @@ impl Invocation {
             program: words[0].clone(),
             policy: text(&POLICY)?,
             pubkey: text(&PUBKEY),
-            audit: text(&AUDIT),
+            audit: hook::log(&args).map(|log| log.to_string_lossy().into()),
             state: text(&STATE),
             deadline: text(&DEADLINE)?,
             outcomes: false,

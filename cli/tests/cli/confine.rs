@@ -342,3 +342,9 @@ fn without_a_working_bubblewrap_nothing_runs() {
     run("~/bin").fails(1, "could not confine");
     assert!(!sandbox.path("made").exists());
 }
+
+#[test]
+fn doctor_does_not_mistake_the_confinement_for_damage() {
+    let Some(sandbox) = furnished() else { return };
+    confined(&sandbox, "\"$CYBERBOAR\" doctor").fails(1, "run this outside");
+}

@@ -298,3 +298,12 @@ fn status_sums_up_hooks_locks_and_the_last_day_and_writes_nothing() {
         setup(&sandbox, "log --decision deny --session s1").ok().ends_with("cat .env  (files.deny[0])\n")
     );
 }
+
+#[test]
+fn a_hook_that_keeps_to_the_accepted_policy_is_live() {
+    let sandbox = installed("");
+    apply(&sandbox, "--agent gemini-cli --write").ok();
+    sandbox.typing("factor password", &["long enough"; 2]).ok();
+    sandbox.write("policy.yaml", policy("{}"));
+    expect(findings(&sandbox, ""), "warning", "last accepted");
+}

@@ -207,6 +207,7 @@ fn an_image_cannot_take_the_place_of_the_accepted_policy() {
     let sandbox = with_password();
     sandbox.shell("cp policy.yaml rules", "").ok();
     assert_eq!(sandbox.hook("--policy rules", sandbox.bash("cat .env")), DENIED);
+    sandbox.remove("rules");
     sandbox.run("check --out rules loose.yaml").ok();
     assert_eq!(sandbox.hook("--policy rules", sandbox.bash("cat .env")), DENIED);
 }

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
 
+use crate::apply::{apply, setup};
 use crate::sandbox::{DENY_ENV, Sandbox};
 
 fn event(number: usize, command: &str) -> String {
@@ -105,4 +106,20 @@ fn colour_follows_the_terminal_and_no_color() {
     assert!(
         !on_terminal("NO_COLOR=1").contains('\x1b') && !sandbox.run("log --audit log").ok().contains('\x1b')
     );
+}
+
+#[test]
+fn what_monitoring_lets_through_is_marked_and_counted() {
+    let sandbox = Sandbox::new("{enforcement: monitor, files: {deny: [.env]}, commands: {ask: [git push]}}");
+    apply(&sandbox, "--audit audit.jsonl --write").ok();
+    for command in ["cat .env", "git push", "ls"] {
+        sandbox.hook("", sandbox.bash(command));
+    }
+    let text = sandbox.run("log --audit audit.jsonl").ok();
+    let calls: Vec<_> = text.lines().map(|line| line.split_once("  Bash  ").unwrap().1).collect();
+    assert_eq!(
+        calls,
+        ["cat .env  (would deny: files.deny[0])", "git push  (would ask: commands.ask[0])", "ls"]
+    );
+    assert!(setup(&sandbox, "status").ok().contains("enforcing would have stopped 2;"));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::agents::NAMES;
-use crate::apply::{apply, setup, snapshot};
+use crate::apply::{apply, json_at, setup, snapshot};
 use crate::sandbox::{Sandbox, policy};
 
 const POLICY: &str = "../.config/cyberboar/policy.yaml";
@@ -67,4 +67,18 @@ fn one_agents_broken_settings_do_not_hold_up_another_and_a_signed_hook_is_kept()
         ["{".into(), signed]
     );
     setup(&sandbox, "doctor --agent opencode").ok();
+}
+
+#[test]
+fn a_projects_hook_logs_in_the_home_of_whoever_runs_it() {
+    let sandbox = Sandbox::new("{}");
+    setup(&sandbox, "init --scope project --agent claude-code --command cyberboar --write");
+    let settings = ".claude/settings.json";
+    assert!(!sandbox.text(settings).contains(sandbox.home.to_str().unwrap()));
+    let command = &json_at(&sandbox, settings)["hooks"]["PreToolUse"][0]["hooks"][0]["command"];
+    let colleague = |line: &str| format!("export HOME=~/colleague; {line}");
+    sandbox.shell(&colleague(command.as_str().unwrap()), sandbox.bash("cat .env")).denies("files.deny[0]");
+    let logged = sandbox.shell(&colleague("cyberboar log --managed-dir ~/etc"), "").ok();
+    assert!(logged.lines().count() == 1 && logged.contains("cat .env"), "{logged}");
+    sandbox.shell("HOME=nowhere cyberboar hook --policy policy.yaml --log", "").fails(2, "--log needs");
 }

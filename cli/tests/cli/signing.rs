@@ -202,6 +202,21 @@ fn check_writes_the_image_that_sign_does_and_inspect_reads_it() {
 }
 
 #[test]
+fn check_replaces_only_an_image_or_an_empty_file() {
+    let sandbox = Sandbox::signed(DENY_ENV);
+    sandbox.shell("echo {} > settings.json; ln -s policy.yaml link; touch empty", "").ok();
+    for name in ["settings.json", "key", "link"] {
+        let before = sandbox.read(name);
+        sandbox.run(&format!("check --out {name} policy.yaml")).fails(1, "not an image");
+        assert_eq!(sandbox.read(name), before);
+    }
+    for name in ["empty", "policy.yaml.img"] {
+        sandbox.run(&format!("check --out {name} policy.yaml")).ok();
+    }
+    assert_eq!(sandbox.read("empty"), sandbox.read("policy.yaml.img"));
+}
+
+#[test]
 fn files_signed_by_release_1_0_still_open() {
     let sandbox = Sandbox::new("{}");
     let signed = testdata("signed/v1");

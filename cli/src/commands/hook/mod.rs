@@ -17,7 +17,7 @@ use crate::agents::{self, Call, Fields};
 use crate::approvals::{self, Judged};
 use crate::audit::Details;
 use crate::confine::inside::{self, Moment};
-use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, PUBKEY, STATE};
+use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, LOG, PUBKEY, STATE};
 use crate::flags::{Args, Usage};
 use crate::guards::Installation;
 use crate::policy::{Cache, Identity, Loaded, Trust};
@@ -25,7 +25,7 @@ use crate::process::Stream;
 use crate::signing::keys;
 use crate::text::printable;
 use crate::tripwire::Session;
-use crate::{files, policy, secret_mark, state};
+use crate::{files, policy, secret_mark};
 use watchdog::Watched;
 
 pub const COMMAND: Command = Command {
@@ -89,9 +89,8 @@ fn accept(args: &Args<'_>) -> Result<Watched> {
         Ok(allowed) => allowed.min(LONGEST_DEADLINE),
         Err(error) => bail!("--deadline {error}"),
     };
-    let usual_state = || state::default_directory(std::env::home_dir().as_deref());
-    let state = args.path(&STATE).map(Path::to_owned).or_else(usual_state);
-    let log = args.path(&AUDIT).map(Path::to_owned);
+    let (state, log) = (hook::state_directory(args), hook::log(args));
+    ensure!(log.is_some() || !args.is_on(&LOG), "--log needs a state directory; give --state");
     Ok(Watched { agent, borrower: OnceLock::new(), log, state, allowed, start, start_time })
 }
 
