@@ -13,6 +13,7 @@ mod checkup;
 mod commands;
 mod comparison;
 mod confine;
+mod credential;
 mod evidence;
 mod files;
 mod flags;

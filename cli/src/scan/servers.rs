@@ -5,16 +5,15 @@ use std::path::Path;
 
 use cyberboar_runtime::image::Image;
 use cyberboar_runtime::shell::host_of;
-use cyberboar_runtime::{Action, List, McpCall, McpNaming, RuleRef, secrets};
+use cyberboar_runtime::{Action, List, McpCall, McpNaming, RuleRef};
 use serde_json::Value;
 
 use super::report::Item;
 use super::{Scan, safe};
+use crate::credential::{holds_credential, is_credential};
 
 /// Keys whose objects become a server's environment or headers.
 const PASSED_ON: [&str; 4] = ["env", "environment", "headers", "http_headers"];
-const SECRET_WORDS: [&str; 7] =
-    ["token", "secret", "password", "passwd", "apikey", "accesskey", "authorization"];
 /// Programs that fetch a package and run it.
 const RUNNERS: [&str; 6] = ["npx", "bunx", "pnpx", "pnpm", "uvx", "pipx"];
 const SHELLS: [&str; 6] = ["sh", "bash", "zsh", "cmd", "powershell", "pwsh"];
@@ -101,29 +100,6 @@ pub fn inline_credentials(settings: &Value) -> impl Iterator<Item = String> {
         .flatten()
         .filter(is_inline)
         .map(|(name, _)| format!("{} holds a credential", safe(name)))
-}
-
-fn is_credential(name: &str, value: &str) -> bool {
-    let name = name.to_lowercase().replace(['-', '_'], "");
-    let value_alone = value.strip_prefix("Bearer ").unwrap_or(value);
-    let is_reference = value_alone.is_empty() || value_alone.starts_with(['$', '{', '/', '~']);
-    let has_password = value
-        .split_once("://")
-        .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@')?.0.split_once(':'));
-    !is_reference && SECRET_WORDS.iter().any(|word| name.ends_with(word))
-        || has_password.is_some_and(|(_, password)| !password.starts_with(['$', '{']))
-        || secrets::scan(value, &[]).is_some()
-}
-
-fn holds_credential(urls: &[&str], words: &[&str]) -> bool {
-    let texts = || urls.iter().chain(words);
-    let mut assigned =
-        texts().flat_map(|text| text.split(['?', '&'])).filter_map(|pair| pair.split_once('='));
-    texts().any(|text| is_credential("", text))
-        || assigned.any(|(name, value)| is_credential(name, value))
-        || words
-            .windows(2)
-            .any(|two| two[0].starts_with('-') && !two[0].contains('=') && is_credential(two[0], two[1]))
 }
 
 fn is_cleartext(text: &str) -> bool {

@@ -7,8 +7,9 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cyberboar_runtime::secrets::redact;
 
+use super::document::Document;
+use crate::credential;
 use crate::files::{self, Staged};
 
 const MAX_SETTINGS: usize = 16 << 20;
@@ -42,7 +43,7 @@ impl Change {
         let (path, hint) = (self.path.display(), "dry run; add --write to apply");
         match &self.new {
             None => format!("# {path} would be removed ({hint})"),
-            Some(text) => format!("# {path} ({hint})\n{}", redact(&text.replace('\t', "    ")).trim_end()),
+            Some(text) => format!("# {path} ({hint})\n{}", self.hide(&text.replace('\t', "    ")).trim_end()),
         }
     }
 
@@ -61,7 +62,12 @@ impl Change {
             }
             lines
         };
-        format!("{}{}", self.path.display(), redact(&(only_in(old, new, '-') + &only_in(new, old, '+'))))
+        format!("{}{}", self.path.display(), self.hide(&(only_in(old, new, '-') + &only_in(new, old, '+'))))
+    }
+
+    fn hide(&self, text: &str) -> String {
+        let settings = Document::parse(&self.path, self.old.as_deref(), true);
+        credential::hide(text, &settings.map(|settings| settings.value()).unwrap_or_default())
     }
 
     pub fn outcome(&self) -> String {

@@ -402,3 +402,15 @@ fn the_opencode_plugin_throws_unless_the_hook_has_no_objection() {
     sandbox.remove("the $guard");
     assert_eq!(host().matches("gave no answer").count(), 2);
 }
+
+#[test]
+fn previews_hide_what_only_its_name_shows_to_be_a_credential() {
+    let sandbox = Sandbox::new("{}");
+    let server = json!({"args": ["--password", "hunter2"], "url": "https://a.example/?api_key=hunter3"});
+    let settings =
+        json!({"env": {"DB_PASSWORD": "hunter\"4", "EDITOR": "nano"}, "mcpServers": {"a": server}});
+    sandbox.write(CLAUDE, settings.to_string());
+    for preview in [apply(&sandbox, "").ok(), setup(&sandbox, "init --agent claude-code").ok()] {
+        assert!(!preview.contains("hunter") && preview.contains("nano"), "{preview}");
+    }
+}
