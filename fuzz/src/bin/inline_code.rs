@@ -1,0 +1,5 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| cyberboar_fuzz::calls::inline_code(&String::from_utf8_lossy(
+    input
+)));
