@@ -53,6 +53,19 @@ fn large_ordinary_commands_pass() {
 }
 
 #[test]
+fn a_long_dump_is_judged_by_its_start() {
+    let stage = Stage::new(
+        "printf 'DELETE FROM a WHERE b = 1; -- %0200d;\\n' {1..20000} >rows.sql
+         echo 'DROP TABLE a;' | cat - rows.sql >dump.sql",
+    );
+    let decision =
+        |line| judge(&image("{mode: balanced}"), &[Action::shell(line)], &stage.context()).decision;
+    assert_eq!(decision("psql -f rows.sql"), Decision::Allow);
+    assert_eq!(decision("psql -f dump.sql"), Decision::Ask);
+    assert_eq!(decision("mysql shop < dump.sql"), Decision::Ask);
+}
+
+#[test]
 fn a_walk_that_runs_out_of_time_does_not_pass() {
     let stage = Stage::new("make src/a/b.c");
     let context = cyberboar_runtime::Context { deadline: std::time::Instant::now(), ..stage.context() };

@@ -99,11 +99,10 @@ impl Arg {
 
     /// Appends another word's text to this one.
     pub fn append(&mut self, other: &Arg) {
-        let (had_unknown, has_unknown) = (self.text.contains(UNKNOWN), other.text.contains(UNKNOWN));
         match &other.origin {
-            Origin::Each(_) if !had_unknown => self.origin = other.origin.clone(),
+            Origin::Each(_) if !self.text.contains(UNKNOWN) => self.origin = other.origin.clone(),
             Origin::Pipe(_) => self.origin = other.origin.clone(),
-            _ if has_unknown => self.origin = Origin::Plain,
+            _ if other.text.contains(UNKNOWN) => self.origin = Origin::Plain,
             _ => {}
         }
         self.text.push_str(&other.text);

@@ -210,10 +210,18 @@ impl Analysis<'_> {
 
     /// The text of a file on disk, if it is a regular one of moderate size.
     pub fn file_text(&self, path: &str) -> Option<Arg> {
+        self.file_text_by(path, |path| read_regular(path, MOST_TEXT as u64))
+    }
+
+    pub(super) fn file_text_by(
+        &self,
+        path: &str,
+        read: fn(&Path) -> std::io::Result<Vec<u8>>,
+    ) -> Option<Arg> {
         if !self.surroundings.uses_disk || self.frame.remote || !is_known(path) {
             return None;
         }
-        let bytes = read_regular(Path::new(path), MOST_TEXT as u64).ok()?;
+        let bytes = read(Path::new(path)).ok()?;
         Some(Arg::new(String::from_utf8_lossy(&bytes).replace(NUMBER, "\0")))
     }
 

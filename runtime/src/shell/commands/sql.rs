@@ -1,6 +1,10 @@
 //! SQL that a command is given, and the client commands in it that leave the database.
 
+use std::io::{self, Read};
+use std::path::Path;
+
 use super::Call;
+use crate::contents::open_regular;
 use crate::programs::{Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, AnalysisError};
 use crate::shell::effects::{Access, Sql};
@@ -18,6 +22,19 @@ const DIALECTS: [(&str, Dialect); 7] = [
     ("dbsqlcli", Dialect::Databricks),
 ];
 
+/// How much is read of a file that is too long to read whole.
+const DUMP_START: u64 = 256 << 10;
+
+/// A dump that replaces tables starts dropping them near its top.
+fn first_statements(path: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    open_regular(path)?.take(DUMP_START).read_to_end(&mut start)?;
+    // Half a `DELETE` would seem to have no condition.
+    let end = start.windows(2).rposition(|pair| matches!(pair, [b';', b'\n' | b'\r']));
+    start.truncate(end.ok_or(io::ErrorKind::FileTooLarge)? + 1);
+    Ok(start)
+}
+
 impl Analysis<'_> {
     pub(super) fn sql_input(&mut self, call: &Call) -> Analysed<()> {
         if call.is(Trait::SqlClient) { self.sql_stream(call, &self.frame.stdin.clone()) } else { Ok(()) }
@@ -33,6 +50,10 @@ impl Analysis<'_> {
         match &stream.content {
             Content::Nothing => Ok(()),
             Content::File(_) if !self.surroundings.inspects => Ok(()),
+            Content::File(path) => {
+                let text = self.file_text(path).or_else(|| self.file_text_by(path, first_statements));
+                self.sql_word(call, &text.unwrap_or_else(Arg::unknown))
+            }
             content => self.sql_word(call, &self.text_of(content)),
         }
     }
