@@ -33,6 +33,10 @@ impl Selection {
         let mut names = Vec::new();
         for (start, spelled) in &self.starts {
             let is_directory = Path::new(start).is_dir();
+            // The line may yet make it.
+            if self.naming == Naming::Entries && !Path::new(start).exists() {
+                return None;
+            }
             if self.names_start(spelled, is_directory) {
                 names.push(spelled.clone());
             }

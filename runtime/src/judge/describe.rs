@@ -44,7 +44,17 @@ fn effect_lines(effects: &Effects) -> impl Iterator<Item = (Option<RunId>, Strin
         };
         (
             file.run,
-            format!("{verb} {}{}", Shown(&file.path), if file.certain_from > 0 { " (possibly)" } else { "" }),
+            format!(
+                "{verb} {}{}",
+                Shown(&file.path),
+                if file.has_number {
+                    " (0 is any number)"
+                } else if file.certain_from > 0 {
+                    " (possibly)"
+                } else {
+                    ""
+                }
+            ),
         )
     });
     let code = effects.code.iter().map(|code| {

@@ -153,6 +153,9 @@ pub struct FileEffect {
     pub written_from: usize,
     /// From where on `path` is the same on every run; 0 if all of it is.
     pub certain_from: usize,
+    /// A `0` in it stands for a number that is known only at run time. Each file that already has such a
+    /// name is an effect of its own.
+    pub has_number: bool,
     /// What the access reaches if the path is a directory.
     pub below: Option<Rc<Filter>>,
     pub run: Option<RunId>,
@@ -168,6 +171,7 @@ impl FileEffect {
             path,
             written_from: 0,
             certain_from: 0,
+            has_number: false,
             below: None,
             run: None,
             remote: false,

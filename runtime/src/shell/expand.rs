@@ -34,6 +34,10 @@ pub struct Fields {
 }
 
 impl Fields {
+    pub fn has_text(&self) -> bool {
+        !self.current.arg.text.is_empty()
+    }
+
     pub fn push_quoted(&mut self, arg: &Arg) {
         self.current.is_quoted = true;
         self.push_inactive(&arg.text);
@@ -330,6 +334,10 @@ impl Analysis<'_> {
             Content::File(_) => Arg::unknown(),
             output => self.text_of(&output),
         };
+        // No names make an empty text, not no word.
+        if value.values().is_empty() {
+            value = Arg { possible: true, ..Arg::default() };
+        }
         value.text.truncate(value.text.trim_end_matches('\n').len());
         value.sources.add(first_run..self.effects.runs.len());
         Ok(value)

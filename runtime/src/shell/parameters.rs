@@ -84,6 +84,13 @@ impl Analysis<'_> {
         if !is_list {
             elements = vec![Arg::join(&elements, " ")];
         }
+        // An element that may be none leaves open which one joins the text around it.
+        if elements.len() > 1
+            && elements.iter().any(|element| element.splits)
+            && (next.is_some() || fields.has_text())
+        {
+            elements = vec![Arg { sources: Arg::join(&elements, "").sources, ..Arg::unknown_words() }];
+        }
         let names_all = matches!(&*parameter.name, "@" | "*") || matches!(subscript, Some("@" | "*"));
         for (index, element) in elements.iter().enumerate() {
             if index > 0 {

@@ -139,10 +139,13 @@ fn missed(effects: &Effects, observed: &Observed) -> Option<String> {
         return None;
     }
     let has_file = |real: &str| {
+        let pattern = |file: &shell::FileEffect| {
+            as_wildcard(&file.path.replace('0', if file.has_number { "\u{1}" } else { "0" }))
+        };
         effects
             .files
             .iter()
-            .any(|file| file.access != Access::List && wildcard::matches(&as_wildcard(&file.path), real))
+            .any(|file| file.access != Access::List && wildcard::matches(&pattern(file), real))
     };
     let run = observed.runs.iter().find(|real| !effects.runs.iter().any(|run| covers(&run.words, real)));
     let has_input =

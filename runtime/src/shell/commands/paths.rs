@@ -39,7 +39,7 @@ impl Analysis<'_> {
                     self.push_file(&existing, true, access, &below)?;
                 }
             }
-            self.push_file(&written.replace(NUMBER, "0"), word.possible, access, &below)?;
+            self.push_file(&written, word.possible, access, &below)?;
         }
         Ok(())
     }
@@ -55,7 +55,8 @@ impl Analysis<'_> {
             return Ok(());
         }
         self.spend(1)?;
-        let path = self.absolute(written).replace(NUMBER, "0");
+        let path = self.absolute(written);
+        let (has_number, path) = (path.contains(NUMBER), path.replace(NUMBER, "0"));
         let written_from = path.len() - written.len();
         let certain_from = match path.rfind(UNKNOWN) {
             _ if possible => path.len(),
@@ -71,6 +72,7 @@ impl Analysis<'_> {
             path,
             written_from,
             certain_from,
+            has_number,
             below: below.clone(),
             run,
             remote,
