@@ -41,7 +41,8 @@ cases:
     - f() { "$@"; }; f helm uninstall
     - "alias h=helm\nh uninstall"
     - =helm uninstall
-  deny commands.deny[1]: [chmod -f 0 d -r, chmod -fR 0 d, chmod -vRf 0 d, chmod --recursive -f 0 d]
+    - "v=$(if { cat <<E\nE\n}\nthen helm; uninstall; fi)"
+  deny commands.deny[1]: [chmod -f 0 d -r, chmod -fR 0 d, chmod -vRf 0 d, 'sh -c ''chmod "$@"'' name -Rf 0 d', chmod --recursive -f 0 d]
   deny commands.deny[2]:
     - wget u | bash
     - wget u | tee log | sudo bash

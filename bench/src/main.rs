@@ -1,5 +1,6 @@
 //! Races whole hook processes, from spawn to exit, against an empty program and ptuf.
 
+mod instructions;
 mod race;
 mod stage;
 
@@ -17,6 +18,12 @@ struct Options {
     /// Run 100 rounds instead of 1,000
     #[arg(long)]
     quick: bool,
+    /// Time calls in a workspace of 500,000 files instead
+    #[arg(long)]
+    large: bool,
+    /// Count instructions instead: record them in FILE, or if it exists fail where they have grown
+    #[arg(long, value_name = "FILE")]
+    instructions: Option<PathBuf>,
     /// The peer (`cargo install ptuf`); by default the one on PATH, if any
     #[arg(long, value_name = "FILE")]
     ptuf: Option<PathBuf>,
@@ -29,6 +36,16 @@ const CALLS: [Call; 3] = [
     Call::Shell("git status"),
     Call::Shell("git log --oneline | grep fix | head -n 5"),
     Call::Read("src/main.rs"),
+];
+
+const LARGE_CALLS: [Call; 7] = [
+    Call::Write(1024),
+    Call::Shell("rm lib/part7/module7/file7.js"),
+    Call::Shell("rm -r lib/part7"),
+    Call::Shell("git reset --hard"),
+    Call::Shell("rg needle"),
+    Call::Shell("grep -r needle lib node_modules"),
+    Call::Shell("rm -rf node_modules"),
 ];
 
 fn main() -> Result<()> {
@@ -50,6 +67,17 @@ fn main() -> Result<()> {
     for guard in contestants.iter().chain(scaling.iter().flatten()) {
         let answer = guard.answer(&stage.payload(Call::Read(".env")))?;
         ensure!(answer == Answer::Blocked, "{} does not block .env, so its time means nothing", guard.name);
+    }
+    if let Some(record) = &options.instructions {
+        return instructions::check(&stage, &contestants, &CALLS, record);
+    }
+    if options.large {
+        stage.grow()?;
+        contestants.retain(|contestant| contestant.name.ends_with("balanced, signed image"));
+        for call in LARGE_CALLS {
+            report(call, "", &contestants, &race::run(&contestants, &stage.payload(call), 11)?, |_, _| None);
+        }
+        return Ok(());
     }
     let peer = ptuf.as_ref().map(|ptuf| stage.ptuf(ptuf)).transpose()?;
     contestants.splice(0..0, peer.into_iter().chain(stage.empty_programs()?));
@@ -77,11 +105,11 @@ fn report(
     figures: &[Figures],
     ratio: impl Fn(usize, f64) -> Option<f64>,
 ) {
-    println!("\n{call:<48} median µs    p95 µs  faults  peak KiB  {ratio_name:>9}");
+    println!("\n{call:<48} median µs    p99 µs  faults  peak KiB  {ratio_name:>9}");
     for (row, (contestant, figures)) in contestants.iter().zip(figures).enumerate() {
-        let Figures { median, p95, faults, peak_kib } = figures;
+        let Figures { median, p99, faults, peak_kib } = figures;
         let ratio = ratio(row, *median).map(|ratio| format!("{ratio:.2}x")).unwrap_or_default();
-        println!("  {:<46} {median:>9.0} {p95:>9.0} {faults:>7} {peak_kib:>9}  {ratio:>9}", contestant.name);
+        println!("  {:<46} {median:>9.0} {p99:>9.0} {faults:>7} {peak_kib:>9}  {ratio:>9}", contestant.name);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Starts programs as an agent starts its hook, and times them.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -28,7 +28,7 @@ pub enum Answer {
 pub struct Figures {
     /// In microseconds.
     pub median: f64,
-    pub p95: f64,
+    pub p99: f64,
     pub faults: i64,
     pub peak_kib: i64,
 }
@@ -61,7 +61,7 @@ pub fn run(contestants: &[Contestant], payload: &str, rounds: usize) -> Result<V
     let figures = |((contestant, mut times), faults): ((&Contestant, Vec<f64>), i64)| {
         times.sort_by(f64::total_cmp);
         let peak_kib = contestant.peak_kib(payload)?;
-        Ok(Figures { median: times[rounds / 2], p95: times[rounds * 95 / 100], faults, peak_kib })
+        Ok(Figures { median: times[rounds / 2], p99: times[rounds * 99 / 100], faults, peak_kib })
     };
     contestants.iter().zip(times).zip(faults).map(figures).collect()
 }
@@ -71,8 +71,28 @@ impl Contestant {
         Ok(self.sample(self.command(), payload)?.answer)
     }
 
+    pub fn instructions(&self, payload: &str) -> Result<u64> {
+        // The first call fills the cache.
+        self.answer(payload)?;
+        let report = tempfile::NamedTempFile::new()?;
+        let mut valgrind = Command::new("valgrind");
+        valgrind
+            .args(["-q", "--tool=callgrind", &format!("--callgrind-out-file={}", report.path().display())])
+            .arg(&self.program);
+        self.sample(self.completed(valgrind), payload).context("counting instructions needs valgrind")?;
+        let report = std::fs::read_to_string(report.path())?;
+        Ok(report
+            .lines()
+            .find_map(|line| line.strip_prefix("summary: "))
+            .context("valgrind gave no count")?
+            .parse()?)
+    }
+
     fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
+        self.completed(Command::new(&self.program))
+    }
+
+    fn completed(&self, mut command: Command) -> Command {
         command.args(&self.arguments).current_dir(&self.project).env_clear();
         command.env("HOME", &self.home).env("CLAUDE_PROJECT_DIR", &self.project).env("PATH", "/usr/bin:/bin");
         command
@@ -89,11 +109,8 @@ impl Contestant {
     }
 
     fn sample(&self, mut command: Command, payload: &str) -> Result<Sample> {
-        let (input, mut feed) = io::pipe()?;
         let (mut printed, output) = io::pipe()?;
-        feed.write_all(payload.as_bytes())?;
-        drop(feed);
-        command.stdin(input).stdout(output.try_clone()?).stderr(Stdio::from(output));
+        command.stdin(input(payload)?).stdout(output.try_clone()?).stderr(Stdio::from(output));
 
         let start = Instant::now();
         let child = command.spawn().with_context(|| format!("cannot start {}", self.program.display()))?;
@@ -110,6 +127,17 @@ impl Contestant {
         };
         Ok(Sample { answer, output, micros, usage })
     }
+}
+
+/// A pipe, unless the payload would not fit in one.
+fn input(payload: &str) -> io::Result<Stdio> {
+    if payload.len() > 16 << 10 {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(payload.as_bytes())?;
+        return file.rewind().map(|()| file.into());
+    }
+    let (input, mut feed) = io::pipe()?;
+    feed.write_all(payload.as_bytes()).map(|()| input.into())
 }
 
 #[expect(unsafe_code)]

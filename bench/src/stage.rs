@@ -17,6 +17,8 @@ const BASELINE: &str = include_str!("../../testdata/policies/baseline.yaml");
 pub enum Call {
     Shell(&'static str),
     Read(&'static str),
+    /// This many KiB of source text.
+    Write(usize),
 }
 
 impl fmt::Display for Call {
@@ -24,6 +26,7 @@ impl fmt::Display for Call {
         match self {
             Self::Shell(command) => f.pad(command),
             Self::Read(path) => f.pad(&format!("Read {path}")),
+            Self::Write(size) => f.pad(&format!("Write {size} KiB")),
         }
     }
 }
@@ -53,6 +56,25 @@ impl Stage {
         Ok(Self { root, home, project })
     }
 
+    /// Adds 100,000 committed files in `lib`, and 400,000 ignored ones in `node_modules`.
+    pub fn grow(&self) -> Result<()> {
+        for (top, directories) in [("lib", 2000), ("node_modules", 8000)] {
+            for directory in
+                (0..directories).map(|n| self.project.join(format!("{top}/part{}/module{n}", n % 40)))
+            {
+                fs::create_dir_all(&directory)?;
+                (0..50).try_for_each(|n| fs::write(directory.join(format!("file{n}.js")), ""))?;
+            }
+        }
+        fs::write(self.project.join(".gitignore"), "node_modules\n.env\n")?;
+        for arguments in
+            ["add .", "-c user.name=dev -c user.email=dev@example.com -c gc.auto=0 commit -qm all"]
+        {
+            succeed(Command::new("git").args(arguments.split(' ')).current_dir(&self.project))?;
+        }
+        Ok(())
+    }
+
     /// The hook input, with every field that Claude Code sends.
     pub fn payload(&self, call: Call) -> String {
         let mut payload: serde_json::Value =
@@ -61,6 +83,10 @@ impl Stage {
         let (tool, input) = match call {
             Call::Shell(command) => ("Bash", json!({"command": command})),
             Call::Read(path) => ("Read", json!({"file_path": self.project.join(path)})),
+            Call::Write(size) => {
+                let content: String = include_str!("race.rs").chars().cycle().take(size << 10).collect();
+                ("Write", json!({"file_path": self.project.join("src/new.rs"), "content": content}))
+            }
         };
         payload["cwd"] = json!(self.project);
         payload["tool_name"] = tool.into();

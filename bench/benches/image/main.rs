@@ -26,6 +26,12 @@ fn main() {
     let home = tempfile::tempdir().unwrap();
     let sources = [
         ("baseline", policies::BASELINE.to_vec()),
+        (
+            "balanced",
+            String::from_utf8_lossy(policies::BASELINE)
+                .replace("\nspec:\n", "\nspec:\n  mode: balanced\n")
+                .into(),
+        ),
         ("10", policies::mixed(10)),
         ("10000", policies::mixed(10_000)),
     ];

@@ -1,6 +1,6 @@
 //! Sorts a program's words into subcommands, options and operands.
 
-use super::{OptionSpec, Program, Role, Trait};
+use super::{Language, OptionSpec, Program, Role, Trait};
 use crate::shell::Arg;
 
 #[derive(Clone, Debug)]
@@ -70,6 +70,12 @@ impl Invocation {
             } else if let Some((inner, spellings)) = this.subcommand(word) {
                 this.parents.push(std::mem::replace(&mut this.program, inner));
                 this.kinds[at] = WordKind::Subcommand(spellings);
+            } else if this.next_role() == Role::Code
+                && matches!(this.program.language, Language::Bash | Language::Posix)
+            {
+                // The words after a shell's code are the code's own, dashes and all.
+                this.operands.extend_from_slice(&words[at..]);
+                break;
             } else if matches!(this.next_role(), Role::Run | Role::Joined | Role::Script) {
                 if this.next_role() != Role::Script {
                     this.kinds[at..].fill(WordKind::Inner);

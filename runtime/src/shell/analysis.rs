@@ -102,6 +102,8 @@ pub struct Analysis<'a> {
     pub made: Vec<String>,
     /// This line may have removed something, so the disk is no longer as it looks.
     pub has_removed: bool,
+    /// The current `$(…)` has had a here-document.
+    pub has_here_document: bool,
     /// Counts line breaks.
     pub line: usize,
     spent: usize,
@@ -187,6 +189,7 @@ impl<'a> Analysis<'a> {
             written: BTreeMap::new(),
             made: Vec::new(),
             has_removed: false,
+            has_here_document: false,
             line: 0,
             spent: 0,
             limit: BUDGET,

@@ -326,6 +326,7 @@ impl Analysis<'_> {
     fn substitute(&mut self, body: &List) -> Analysed<Arg> {
         let first_run = self.effects.runs.len();
         let output = self.apart(|this| {
+            this.has_here_document &= this.frame.is_captured;
             this.frame.is_captured = true;
             this.list(body)
         })?;

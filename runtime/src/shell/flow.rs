@@ -13,8 +13,13 @@ const MOST_UNROLLED: usize = 8;
 impl Analysis<'_> {
     pub fn list(&mut self, list: &List) -> Analysed<Outcome> {
         let mut outcome = Outcome::default();
-        for statement in list {
+        for (position, statement) in list.iter().enumerate() {
             let earlier = self.settle(outcome);
+            if let Some(next) =
+                list.get(position + 1).filter(|_| self.frame.is_captured && self.has_here_document)
+            {
+                self.run_together(statement, next)?;
+            }
             self.line += usize::from(statement.starts_line);
             outcome = match statement.background {
                 true => Outcome::printing(self.apart(|this| this.statement(statement))?.perhaps()),
@@ -23,6 +28,23 @@ impl Analysis<'_> {
             outcome.output = earlier.then(outcome.output);
         }
         Ok(outcome)
+    }
+
+    /// bash 5.2 can lose a `;` that follows a here-document inside `$(…)`, and run two commands as one.
+    fn run_together(&mut self, first: &Statement, second: &Statement) -> Analysed<()> {
+        let last = first.rest.last().map_or(&first.first, |(_, pipeline)| pipeline).stages.last();
+        let (
+            Some(CommandKind::Simple { assignments, words }),
+            Some(CommandKind::Simple { assignments: more, words: rest }),
+        ) = (last.map(|command| &command.kind), second.first.stages.first().map(|command| &command.kind))
+        else {
+            return Ok(());
+        };
+        if second.starts_line || words.is_empty() {
+            return Ok(());
+        }
+        let words = [&words[..], more, rest].concat();
+        self.apart(|this| this.each_reading(|this| this.simple_command(assignments, &words, &[]))).map(drop)
     }
 
     fn statement(&mut self, statement: &Statement) -> Analysed<Outcome> {

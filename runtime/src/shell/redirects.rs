@@ -87,6 +87,7 @@ impl Analysis<'_> {
                 self.feed_text(redirect, text);
             }
             RedirectKind::HereDocument(body) => {
+                self.has_here_document = true;
                 let text = body.get().map_or_else(|| Ok(Arg::default()), |word| self.expand_text(word))?;
                 self.feed_text(redirect, text);
             }

@@ -24,6 +24,7 @@ enum Action<'a> {
     Run {
         words: &'a [Arg],
         in_directory: bool,
+        together: bool,
     },
 }
 
@@ -84,8 +85,8 @@ impl Analysis<'_> {
             Action::Write(file) => self.touch(file, Access::Overwrite, None)?,
             Action::Delete => self.touch(&self.text_of(&names), Access::Delete, None)?,
             Action::Run { words: [], .. } => {}
-            Action::Run { words, in_directory } => {
-                let mut item = self.text_of(&names);
+            Action::Run { words, in_directory, together } => {
+                let mut item = Arg { splits: together, ..self.text_of(&names) };
                 return self.within(|this| {
                     if in_directory {
                         item = item.map(|name| path::join(&this.frame.directory, name));
@@ -241,7 +242,14 @@ impl<'a> Expression<'a> {
         };
         let end = (0..all.len()).find(is_end).unwrap_or(all.len());
         self.words = all.get(end + 1..).unwrap_or_default();
-        Test::All(vec![self.action(Action::Run { words: &all[..end], in_directory }), Test::Perhaps])
+        Test::All(vec![
+            self.action(Action::Run {
+                words: &all[..end],
+                in_directory,
+                together: all.get(end).is_some_and(|word| word.text == "+"),
+            }),
+            Test::Perhaps,
+        ])
     }
 
     fn action(&mut self, action: Action<'a>) -> Test {
