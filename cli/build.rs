@@ -16,6 +16,11 @@ fn main() {
     if setting("CARGO_CFG_TARGET_OS") != "linux" || setting("PROFILE") != "release" || is_other_linker {
         return;
     }
+    // Relocating the tables of every other command would cost a hook call dozens of page faults.
+    if setting("CARGO_CFG_TARGET_ENV") == "gnu" && !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
+    {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let list = fs::read_to_string("hot-functions.txt").expect("cannot read hot-functions.txt");
     let mut script = String::new();
     // A function's jump tables are in a section of its name too.

@@ -121,3 +121,7 @@ cases:
     - {mcp: github/create_issue, arguments: {title: .env, body: "/srv/.env is committed"}}
     - {mcp: fs/read_file, arguments: {path: .claude/settings.json}}
     - {mcp: editor/edit, arguments: {command: view, path: a.c}}
+---
+policy: {files: {deny: ["keys/**"]}}
+cases:
+  deny files.deny[0]: [{mcp: fs/read_file, arguments: {path: ~/keys/a}, workspace: "~"}]

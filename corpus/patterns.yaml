@@ -72,7 +72,7 @@ cases:
     - helm "un$X"
     - helm unin*
     - if a; then v=list; else v=uninstall; fi; helm $v
-  ask commands.deny[5]: [echo run deploy | xargs npm]
+  ask commands.deny[5]: [echo run deploy | xargs npm, npm run d*y]
   ask commands.deny[2]: [wget u | sh]
   ask commands.deny[3]: [git push $FLAGS, git push origin "$B"]
   allow:

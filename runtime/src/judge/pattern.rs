@@ -141,6 +141,11 @@ fn word(pattern: &str, word: &Arg, part: fn(&str) -> &str) -> Match {
                 POSSIBLE
             }
         }
+        // Two wildcards may have a match in common unless their fixed beginnings differ.
+        Origin::Glob(glob) if **glob == word.text && wildcard::literal(pattern).is_none() => {
+            let fixed = part(glob).split(['*', '?', '[']).next().unwrap_or_default();
+            each(&word.text.as_str().into()).max(text_match(pattern, &format!("{fixed}{UNKNOWN}"), true))
+        }
         _ => each(&word.text.as_str().into()),
     };
     if word.possible { found.min(POSSIBLE) } else { found }

@@ -44,6 +44,8 @@ impl<'a> Places<'a> {
             match usable(root).and_then(|root| links.resolve(root).ok()) {
                 None => problem = problem.or(Some("a workspace is not an absolute path in UTF-8")),
                 Some(root) if root.forms.iter().any(holds_home) => {
+                    // MCP calls need no workspace and go on, so the paths in their arguments still meet its rules.
+                    workspaces.extend(root.forms);
                     problem = problem.or(Some("the workspace is the home directory or lies above it; start the agent in a project's own directory"));
                 }
                 Some(root) => workspaces.extend(root.forms),
