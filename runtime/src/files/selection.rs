@@ -33,8 +33,8 @@ impl Selection {
         let mut names = Vec::new();
         for (start, spelled) in &self.starts {
             let is_directory = Path::new(start).is_dir();
-            // The line may yet make it.
-            if self.naming == Naming::Entries && !Path::new(start).exists() {
+            // The line may yet make it. A wildcard that matched nothing stands for its own matches.
+            if self.naming == Naming::Entries && !spelled.contains('*') && !Path::new(start).exists() {
                 return None;
             }
             if self.names_start(spelled, is_directory) {
