@@ -102,3 +102,50 @@ setup: |
 cases:
   deny builtin.guarded: [git reset --hard HEAD~1, git checkout HEAD~1 -- .]
   allow: [git reset --hard]
+---
+setup: |
+  make .claude/settings.json src/a.c a.pyc x/.claude/settings.json ~/bin/cyberboar; ln -s ~/bin/cyberboar cb
+  git init -q; git add .; git commit -qm first
+cases:
+  deny builtin.guarded:
+    - cyberboar pins --accept github
+    - cyberboar pins github -forget
+    - cyberboar sign --key k --serial 2 --expires never p.yaml
+    - cyberboar check --out p.img --key k --serial 2 p.yaml
+    - cyberboar check --out .claude/settings.json p.yaml
+    - cyberboar hook --policy p.yaml
+    - echo unlock s | xargs cyberboar
+    - cyberboar evidence export --audit forged -o b
+    - cyberboar apply --remove --write --audit --help
+    - cyberboar doctor --fix --dry-run --dry-run=false
+    - ./cb unlock s
+    - cp ~/bin/cyberboar c && ./c unlock s
+    - cargo uninstall cyberboar
+    - sudo apt-get remove -y cyberboar
+    - ln -s .claude c && echo > c/settings.json
+    - ln -s ../.claude src/c; ln -s src/c d; rm d/settings.json
+    - sed --in d .claude/settings.json
+    - sudo -e src/a.c .claude/settings.json
+    - gunzip -f .claude/settings.json.gz
+    - gzip -r .claude
+    - curl --output-dir .claude -o settings.json u
+    - git rm '*.json'
+    - git clone u ~/.codex
+    - npx shx rm -r .claude
+    - {mcp: a/fetch, arguments: {url: "https://a.example", save_path: .claude/settings.json}}
+    - {mcp: a/write, arguments: {files: {.claude/settings.json: "{}"}}}
+  ask builtin.guarded: [cyberboar unl*, git --work-tree ~ checkout -f, cyberboar pins "$X" a, fd -H settings -x rm]
+  allow:
+    - cyberboar pins github
+    - cyberboar scan
+    - cyberboar doctor --fix --dry-run
+    - cyberboar evidence verify b
+    - cargo uninstall ripgrep
+    - cargo remove -p cyberboar serde
+    - ln -s .claude c; rm c
+    - ln -s a b; ln -s b a; ls a/x
+    - git rm '*.pyc'
+    - git clone u .
+    - fd -e pyc -x rm
+    - gzip -r src
+    - ./configure --prefix=$HOME/.local

@@ -1,6 +1,7 @@
 # Compilers, build tools, test runners, linters and formatters.
 
 cargo, cross:
+  traits: manages-programs
   operands: use
   chdir: -C
   read: --manifest-path --config
@@ -53,14 +54,15 @@ gcc, g++, cc, c++, clang, clang++, gfortran, musl-gcc, nvcc, cpp, as, ld:
   flag: -c -S -E -g -O -v -w -shared -static -pthread -Wall -Wextra -Werror -fPIC
 cmake:
   operands: list
-  list: -S -B --build --install
+  list: -S -B --build --install --prefix
   read: -C -P --toolchain
   text: -D -U -G -T -A -t|--target --config --preset
-  modify: --prefix
   # -E starts one of its portable file commands, which are named like the real ones.
   run: -E
 ctest: {operands: use, list: --test-dir, text: -R -E -L -C -j --preset --timeout}
-meson, bazel, bazelisk, buck2, sbt, lein, stack, mix, zig, xcodebuild: {operands: use}
+meson, bazel, bazelisk, buck2, sbt, lein, mix, zig, xcodebuild: {operands: use}
+stack: {operands: use}
+stack exec: {operands: run}
 mvn, mvnw: {operands: text, read: -f|--file -s|--settings -gs -t, write: -l|--log-file, text: -D -P -pl -T -rf}
 gradle, gradlew:
   {operands: text, chdir: -p|--project-dir, read: -b|--build-file -c|--settings-file -I|--init-script,
@@ -68,6 +70,12 @@ gradle, gradlew:
 java: {operands: use, traits: words, list: -cp|-classpath|--class-path -p|--module-path, read: -jar}
 javac: {operands: read, traits: words shallow, list: -cp|-classpath -sourcepath, modify: -d, text: --release -encoding}
 dotnet: {operands: use, text: -c|--configuration -f|--framework -r|--runtime -v|--verbosity --filter, list: --project}
+dotnet build|test|restore|clean|format|publish|pack:
+  {operands: read, files: "*.cs *.fs *.vb *proj *.sln *.slnx *.props *.targets", modify: -o|--output}
+vite: {operands: use, traits: shallow}
+timeit: {operands: code, language: python, code: -s|--setup, text: -n|--number -r|--repeat -u|--unit}
+asyncio: {operands: text, traits: interactive, language: python}
+pdb: {operands: use, traits: feeds-code, code: -c|--command}
 nm, objdump, readelf, size, ldd, otool, addr2line: {operands: read, traits: shallow}
 # Without a row, the digit would be taken for a version of R.
 r2: {operands: use}

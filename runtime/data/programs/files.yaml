@@ -22,8 +22,10 @@ stat, gstat: {operands: list, text: -c|--format --printf}
 dust, namei, lsattr, getfacl, getcap, mountpoint, pathchk, findmnt, sync: {operands: list}
 find, gfind, bfs: {reader: find}
 fd, fdfind:
+  reader: fd
   operands: pattern list
-  traits: skips-hidden ignores defaults-to-cwd prints-names
+  traits: skips-hidden ignores
+  flag: -p|--full-path -g|--glob -F|--fixed-strings -i -s -a|--absolute-path -0|--print0
   hidden: -H|--hidden
   no-ignore: -I|--no-ignore --no-ignore-vcs
   unrestricted: -u|--unrestricted
@@ -77,6 +79,7 @@ shred:
   read: --random-source
   flag: -f|--force -u|--remove -z|--zero -v|--verbose -x|--exact
 srm, wipe: {like: rm}
+shx: {operands: run}
 trash, trash-put, rimraf, del-cli: {operands: delete}
 chmod, gchmod:
   # A mode may look like an option (-x), so no operand is taken for text.
@@ -163,14 +166,22 @@ zip:
   write: -O|--output-file|--out
   text: -P|--password -n|--suffixes -Z|--compression-method
   in-place: -m|--move
+  input-list: -@|--names-stdin
   flag: -q|--quiet -j|--junk-paths -y|--symlinks -u|--update -e|--encrypt -T|--test -X -D
+cpio: {traits: shallow, input-list: -o|--create -p|--pass-through, use: -F|--file -O -I, chdir: -D|--directory}
+7z, 7za, 7zr, 7zz: {operands: use, traits: follows}
+7z x: {reader: unzip, target: -o}
+jar: {operands: use, traits: follows}
+jar xf|xvf: {reader: unzip}
 zipinfo: {operands: read text, traits: shallow}
 gzip, gunzip, pigz, unpigz, bzip2, bunzip2, pbzip2, xz, unxz, lzma, unlzma, compress, uncompress:
+  reader: compress
   traits: shallow
   recursive: -r|--recursive
   text: -S|--suffix -T|--threads
   flag: -c|--stdout -d|--decompress -k|--keep -f|--force -l|--list -t|--test -v -q
-zstd, unzstd, brotli, lz4: {traits: shallow, recursive: -r, write: -o|--output}
+zstd, unzstd, brotli, lz4:
+  {reader: compress, traits: shallow, recursive: -r, write: -o|--output, flag: -c|--stdout -l|--list -t|--test}
 zcat, gzcat, bzcat, xzcat, lzcat, zstdcat, lz4cat, zless, zmore, zdiff, zcmp:
   {operands: read, traits: shallow, recursive: -r|--recursive}
 split, gsplit:
@@ -182,7 +193,8 @@ csplit: {operands: read text, traits: shallow, modify: -f|--prefix, text: -b|--s
 file:
   operands: read
   traits: shallow
-  read: -f|--files-from -m|--magic-file
+  operand-list: -f|--files-from
+  read: -m|--magic-file
   text: -F|--separator -e|--exclude -P|--parameter
 md5sum, md5, sha1sum, sha224sum, sha256sum, sha384sum, sha512sum, b2sum, b3sum, cksum, sum, xxhsum:
   {operands: read, traits: shallow, flag: -c|--check -b -t -q}

@@ -15,7 +15,7 @@ git add|stage:
   traits: git-ignores
   no-ignore: -f|--force
   list-only: -n|--dry-run
-  read: --pathspec-from-file
+  operand-list: --pathspec-from-file
   text: --chmod
   flag: -A|--all|--no-ignore-removal -u|--update -p|--patch -N|--intent-to-add -v|--verbose -i -e --renormalize
 git commit:
@@ -31,7 +31,7 @@ git rm:
   traits: tracked shallow
   recursive: -r
   dry-run: -n|--dry-run --cached
-  read: --pathspec-from-file
+  operand-list: --pathspec-from-file
   flag: -f|--force -q|--quiet --ignore-unmatch
 git mv: {reader: move, flag: -f|--force -k -v|--verbose, dry-run: -n|--dry-run}
 git clean:
@@ -104,7 +104,8 @@ git pull:
   text: --depth -s|--strategy -X|--strategy-option
   flag: -f|--force -r|--rebase --no-rebase --ff-only --no-ff --no-edit --autostash -p|--prune --all -q|--quiet -v
 git clone:
-  operands: remote list
+  operands: remote modify
+  traits: shallow
   command: -u|--upload-pack
   git-setting: -c|--config
   read: --template
@@ -141,7 +142,7 @@ git difftool: {like: git diff, command: -x|--extcmd, text: -t|--tool}
 git blame, git annotate:
   {operands: revision, traits: tracked, text: -L --date --since --ignore-rev, read: --contents -S --ignore-revs-file,
    flag: -c -C -M -w -e -s -l}
-git cat-file: {operands: revision, traits: tracked, flag: -p -t -s -e --batch --batch-check --textconv}
+git cat-file: {operands: revision, traits: tracked, input-list: --batch, flag: -p -t -s -e --batch-check --textconv}
 git archive:
   operands: revision
   traits: tracked
@@ -164,6 +165,7 @@ git grep:
   text: -A|--after-context -B|--before-context -C|--context -m|--max-count --max-depth --threads
   flag: -c|--count -n -i -w -v -E -F -P -I -h -H -o -q -W --cached
 git ls-files:
+  reader: git-ls-files
   operands: list
   text: -x|--exclude --format --with-tree
   read: -X|--exclude-from
@@ -199,7 +201,7 @@ git commit-tree, git fmt-merge-msg: {operands: text, text: -m -p, read: -F|--fil
 git bisect: {operands: text}
 git bisect run: {operands: run}
 git worktree: {operands: list, flag: -f|--force}
-git worktree add: {operands: list text, text: -b -B --reason, flag: -d|--detach}
+git worktree add: {operands: modify text, traits: shallow, text: -b -B --reason, flag: -d|--detach}
 git worktree remove: {operands: list}
 git reflog: {like: git log}
 git reflog expire|delete|drop:
@@ -214,7 +216,7 @@ git filter-branch:
   text: --subdirectory-filter --original
   flag: -f|--force --prune-empty
 git filter-repo: {operands: text, text: --path --path-glob, read: --replace-text --paths-from-file, flag: -f|--force}
-git hash-object: {operands: read, traits: shallow, text: -t --path, flag: -w --stdin}
+git hash-object: {operands: read, traits: shallow, text: -t --path, input-list: --stdin-paths, flag: -w --stdin}
 git update-index:
   {operands: read, traits: shallow, text: --chmod,
    list-only: --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree}

@@ -189,7 +189,7 @@ puppet apply: {operands: script use, traits: interpreter, code: -e|--execute, fl
 chef-apply: {operands: script use, language: ruby, code: -e|--execute, stdin: -s|--stdin}
 gdb, gdb-multiarch, rust-gdb:
   operands: read
-  traits: words shallow
+  traits: words shallow feeds-code
   code: -ex|--eval-command -iex|--init-eval-command
   script: -x|--command -ix|--init-command
   run: --args
@@ -219,7 +219,7 @@ powershell: {like: pwsh, operands: code}
 
 vim, vi, nvim, view, ex, gvim, mvim, rvim, rview, vimdiff, vim.basic, vim.tiny:
   operands: modify
-  traits: shallow
+  traits: shallow feeds-code
   code: -c --cmd +
   read: -S -u -U
   write: -w -W

@@ -4,9 +4,10 @@ curl, curlie:
   operands: url
   url: --url -x|--proxy --preproxy --doh-url --socks4 --socks4a --socks5 --socks5-hostname
   data: -d|--data --data-ascii --data-binary --data-urlencode --json -F|--form -H|--header --proxy-header --url-query
-    --variable -w|--write-out
+    --variable -w|--write-out --expand-data --expand-json --expand-form --expand-header
   upload: -T|--upload-file
   write: -o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save
+    --hsts --alt-svc
   target: --output-dir
   read: -K|--config -b|--cookie -E|--cert --key --cacert --netrc-file --etag-compare --proxy-cert --proxy-key
   use: --unix-socket
@@ -97,7 +98,8 @@ rsync:
   follow: -L|--copy-links -k|--copy-dirlinks --copy-unsafe-links
   command: -e|--rsh --rsync-path
   exclude: --exclude
-  read: --files-from --exclude-from --include-from --password-file --read-batch
+  operand-list: --files-from
+  read: --exclude-from --include-from --password-file --read-batch
   write: --write-batch --only-write-batch
   modify: --log-file --backup-dir
   list: -T|--temp-dir --link-dest --compare-dest --copy-dest --partial-dir
@@ -109,6 +111,7 @@ rsync:
     -c|--checksum -i|--itemize-changes -l|--links -p|--perms -t|--times -o -g -D -H -A -X -x -S -W -m -b -d -C --stats
     --ignore-existing --existing --inplace --force
 rclone: {operands: use, read: --config, text: --include --exclude --transfers, dry-run: -n|--dry-run}
+rclone purge|delete|deletefile: {operands: delete}
 rclone copy|copyto|sync: {reader: copy, traits: remote}
 ssh-keygen:
   operands: use

@@ -21,7 +21,7 @@ npm:
   flag: -g|--global -D|--save-dev -S|--save -E|--save-exact -f|--force -y|--yes -s|--silent -q|--quiet --json --no-save
     --workspaces|-ws --if-present --legacy-peer-deps --ignore-scripts --production --no-audit --no-fund
   dry-run: --dry-run
-npm exec|x: {like: npx}
+npm exec|exe|x: {like: npx}
 npm explore: {operands: text joined, traits: opens-shell}
 # The words after a script's name are its own, and may be paths.
 npm run|run-script|rum|urn: {operands: text use}
@@ -99,6 +99,8 @@ uv:
   flag: -q|--quiet -v|--verbose -n|--no-cache -U|--upgrade --offline --frozen --locked --no-sync --isolated --no-project
     --all-extras --all-groups --all-packages --dev --no-dev --active --exact --refresh --system --no-progress
 uv run: {operands: run, module: -m|--module, text: -w, flag: -s|--script}
+uv run -: {operands: use, traits: interactive, language: python}
+uv build: {operands: list}
 uv tool: {operands: list}
 uv tool run: {operands: run, text: -w}
 uvx: {like: uv, operands: run, text: -w}
@@ -156,6 +158,9 @@ composer require, composer remove, composer install, composer update, composer s
 rustup: {operands: text}
 rustup run: {operands: text run, flag: --install}
 opam, cabal: {operands: use}
+pkgx: {operands: run, flag: -q|--quiet}
+teller: {operands: use}
+teller run: {operands: run, flag: --reset}
 opam exec: {operands: run, text: --switch}
 
 devbox: {operands: text, list: -c|--config, env: -e|--env, read: --env-file, flag: -q|--quiet --pure}
@@ -194,7 +199,7 @@ env-cmd: {operands: run, read: -f|--file -r|--rc-file, text: -e|--environments}
 make, gmake, bmake:
   operands: text
   chdir: -C|--directory
-  read: -f|--file|--makefile
+  script: -f|--file|--makefile
   list: -I|--include-dir -o|--old-file -W|--what-if
   unknown: -E|--eval
   dry-run: -n|--dry-run|--just-print

@@ -4,16 +4,21 @@ cd, chdir, pushd, popd, export, declare, typeset, local, readonly, unset, set, s
   {reader: shell-builtin}
 read, mapfile, readarray, getopts, let, alias, unalias, eval, trap, source, ., hash, enable:
   {reader: shell-builtin}
-exit, return, break, continue:
+"exit, return, break, continue, test, [":
   {reader: shell-builtin}
 echo, print: {reader: echo}
 printf: {reader: printf}
-":, true, false, test, [, type, wait, jobs, fg, bg, disown, ulimit, umask, times, dirs, help, caller, history":
+":, true, false, type, wait, jobs, fg, bg, disown, ulimit, umask, times, dirs, help, caller":
   {operands: text}
 command: {operands: run, traits: builtin, flag: -p, inert: -v -V}
 builtin, noglob, nocorrect, -: {operands: run, traits: builtin}
 exec: {operands: run, flag: -c -l, text: -a}
-repeat: {operands: text run}
+repeat, sched: {operands: text run}
+history: {operands: use, traits: shallow}
+compgen, complete: {operands: text, command: -C -W}
+emulate: {operands: text, shell: -c}
+zargs: {operands: unknown}
+zmodload: {operands: loader, traits: shallow}
 
 bash, zsh, ksh, mksh, rbash:
   operands: script use

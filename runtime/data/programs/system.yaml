@@ -8,11 +8,15 @@ ps, pstree, top, htop, free, uptime, vmstat, iostat, mpstat, w, who, last, users
 whoami, logname, id, uname, tty, uuidgen, hostid: {operands: text, traits: prints-word}
 hostname: {operands: text, traits: prints-word, read: -F|--file}
 nproc: {operands: text, traits: prints-number}
-printenv, locale, tput, stty, clear, reset, lscpu, lsmem, lsusb, lspci, lsmod, lshw, lsb_release, sw_vers, bind:
+printenv, locale, tput, stty, clear, reset, lscpu, lsmem, lsusb, lspci, lsmod, lshw, lsb_release, sw_vers:
   {operands: text}
 netstat, ss, ifconfig, route, arp, hostnamectl, timedatectl, loginctl, notify-send, getopt: {operands: text}
 nvidia-smi: {operands: text, write: -f|--filename}
 dmesg: {operands: text, read: -F|--file}
+bind: {operands: text, read: -f, shell: -x}
+gio: {operands: use}
+gio trash|remove: {operands: delete}
+gio move|rename: {like: mv}
 lsof, fuser, lsblk, blkid: {operands: list}
 ip: {operands: text, traits: words, read: -b|-batch, text: -n|-netns}
 ip netns: {operands: text}
@@ -49,6 +53,7 @@ mkfs, mkfs*, mke2fs, mkswap:
 wipefs, blkdiscard, fdisk, sfdisk, gdisk, sgdisk, parted: {operands: use, traits: shallow}
 
 apt, apt-get, aptitude:
+  traits: manages-programs
   # An operand may be a package file.
   operands: list
   read: -c|--config-file
@@ -57,9 +62,9 @@ apt, apt-get, aptitude:
   dry-run: -s|--simulate|--dry-run
 apt remove, apt purge, apt search, apt show, apt list, apt update, apt upgrade, apt autoremove: {operands: text}
 apt-cache, apt-mark, dpkg-query: {operands: text}
-dpkg, rpm: {operands: use, traits: shallow}
-dnf, yum, microdnf, zypper, apk, pacman, port: {operands: list, read: --config}
-brew: {operands: list, read: --file}
+dpkg, rpm: {operands: use, traits: shallow manages-programs}
+dnf, yum, microdnf, zypper, apk, pacman, port: {operands: list, traits: manages-programs, read: --config}
+brew: {operands: list, traits: manages-programs, read: --file}
 brew bundle: {operands: use}
 brew bundle exec: {operands: run}
 
@@ -72,8 +77,17 @@ cyberboar:
   flag: -json -v|-verbose
 cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar log, cyberboar packs, cyberboar demo:
   {operands: text}
-cyberboar check, cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff, cyberboar replay: {operands: read}
-cyberboar apply, cyberboar init, cyberboar doctor: {operands: text, traits: previews, flag: -write -remove -fix}
+cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff, cyberboar replay: {operands: read}
+cyberboar scan, cyberboar completions, cyberboar man: {operands: text}
+cyberboar apply, cyberboar init, cyberboar doctor: {operands: text, weakens: -write -remove -fix}
+cyberboar pins: {operands: text, weakens: -accept -forget}
+# A serial is given in order to sign.
+cyberboar check: {operands: read, write: -out, weakens: -serial}
+cyberboar bundle: {operands: use, weakens: -serial}
+# These write to the log and the state, or vouch for a policy or a log.
+cyberboar hook, cyberboar outcome, cyberboar sign, cyberboar evidence export: {operands: text, traits: weakens-guard}
+cyberboar evidence: {operands: text}
+cyberboar evidence verify: {operands: read}
 cyberboar unlock, cyberboar approve, cyberboar factor, cyberboar pull, cyberboar enroll, cyberboar ship:
   {operands: text, traits: weakens-guard}
 cyberboar policy: {operands: text}

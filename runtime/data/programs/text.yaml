@@ -20,7 +20,8 @@ sort, gsort:
   write: -o|--output
   text: -k|--key -t|--field-separator -S|--buffer-size --parallel --sort
   list: -T|--temporary-directory
-  read: --files0-from --random-source
+  operand-list: --files0-from
+  read: --random-source
   command: --compress-program
   flag: -n -r -u -h -V -f -z -g -s -b -R -M -c -m -d
 uniq:
@@ -29,7 +30,7 @@ uniq:
   text: -f|--skip-fields -s|--skip-chars -w|--check-chars
   flag: -c|--count -d -u -i -D -z
 shuf: {operands: read, traits: shallow, write: -o|--output, text: -n|--head-count -i|--input-range}
-wc: {operands: read, traits: shallow prints-number, read: --files0-from, flag: -l|--lines -c -w -m -L}
+wc: {operands: read, traits: shallow prints-number, operand-list: --files0-from, flag: -l|--lines -c -w -m -L}
 cut, gcut:
   {operands: read, traits: shallow, text: -d|--delimiter -f|--fields -c|--characters -b|--bytes --output-delimiter}
 paste: {operands: read, traits: shallow, text: -d|--delimiters, flag: -s}
@@ -73,17 +74,18 @@ grep, egrep, fgrep, ggrep, zgrep, zegrep, zfgrep, bzgrep, xzgrep, zstdgrep:
   traits: shallow defaults-to-cwd filter
   pattern: -e|--regexp
   pattern-file: -f|--file
-  # `-d recurse` is the same as -r; the action is then taken for an operand.
-  recursive: -r|--recursive -d|--directories
+  recursive: -r|--recursive
+  directory-action: -d|--directories
   follow: -R|--dereference-recursive
   include: --include
   exclude: --exclude
   exclude-dir: --exclude-dir
   read: --exclude-from
   names: -l|--files-with-matches -L|--files-without-match
-  text: -m|--max-count -A|--after-context -B|--before-context -C -D|--devices --label --binary-files --group-separator
+  text: -m|--max-count -A|--after-context -B|--before-context -C|--context -D|--devices --label --binary-files
+    --group-separator
   flag: -i|--ignore-case -v|--invert-match -n|--line-number -c|--count -o|--only-matching -q|--quiet -s -w -x -h -H -a
-    -I -b -z -Z|--null -E|--extended-regexp -F|--fixed-strings -G -P|--perl-regexp -U -T --color|--colour --context
+    -I -b -z -Z|--null -E|--extended-regexp -F|--fixed-strings -G -P|--perl-regexp -U -T --color|--colour
     --line-buffered
 rgrep: {like: grep, traits: defaults-to-cwd}
 rg, ripgrep:
@@ -126,7 +128,7 @@ ast-grep:
   text: -p|--pattern -r|--rewrite -l|--lang
   in-place: -U|--update-all -i|--interactive
 tokei, scc: {operands: read, traits: skips-hidden ignores, hidden: --hidden, no-ignore: --no-ignore}
-cloc: {operands: read, write: --out|--report-file}
+cloc: {operands: list, write: --out|--report-file}
 
 sed, gsed:
   reader: sed

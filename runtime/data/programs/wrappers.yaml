@@ -8,8 +8,7 @@ sudo, sudo-rs:
   text: -u|--user -g|--group -p|--prompt -C|--close-from -T|--command-timeout -U|--other-user -r|--role -t|--type --host
   flag: -A|--askpass -b|--background -B|--bell -E|--preserve-env -H|--set-home -k|--reset-timestamp -n|--non-interactive
     -N -P|--preserve-groups -S|--stdin
-  # With -e the next word is a file to edit.
-  modify: -e|--edit
+  in-place: -e|--edit
   inert: -l|--list -v|--validate -V|--version -K|--remove-timestamp --help
 sudoedit: {operands: modify, traits: shallow, text: -u|--user -g|--group}
 doas: {operands: run, text: -u -a, read: -C, login: -s, flag: -n -L}
@@ -116,6 +115,11 @@ prlimit:
   text: -p|--pid -o|--output
   flag: --as --core --cpu --data --fsize --memlock --nofile --nproc --rss --stack --nice
 choom: {operands: run, text: -n|--adjust -p|--pid}
+uclampset: {operands: run, text: -m -M -p|--pid, flag: -a -s -R -v}
+logsave: {operands: modify run, traits: shallow, flag: -a -s -v}
+runcon: {operands: pattern run, pattern: -u|--user -r|--role -t|--type -l|--range, flag: -c|--compute}
+mpirun, mpiexec: {operands: run, traits: words, text: -n|-np -H|-host, read: -hostfile, flag: -oversubscribe}
+srun: {operands: run, text: -n|--ntasks -N|--nodes -p|--partition -t|--time -c|--cpus-per-task, flag: --pty}
 cgexec: {operands: run, text: -g, flag: --sticky}
 ssh-agent: {operands: run, text: -E -t -P -O, modify: -a, flag: -c -s -d -D -k}
 dbus-run-session: {operands: run, read: --config-file, command: --dbus-daemon}
@@ -161,7 +165,7 @@ chroot: {operands: list run, traits: opens-shell, text: --userspec --groups -u -
 nsenter:
   operands: run
   traits: opens-shell
-  text: -t|--target -S|--setuid -G|--setgid
+  text: -t|--target
   chdir: -W|--wdns
   flag: -a|--all -m|--mount -u|--uts -i|--ipc -n|--net -p|--pid -C|--cgroup -U|--user -T|--time -r|--root -w|--wd
     -F|--no-fork -Z --preserve-credentials

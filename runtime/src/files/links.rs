@@ -98,6 +98,10 @@ impl Links {
         while at < left.len() {
             let component = left[at..].split('/').next().unwrap_or_default();
             at += component.len() + 1;
+            // These two are links into a process's own directory.
+            if component == ".." && matches!(&*real, "/proc/net" | "/dev/fd") {
+                real = "/proc/self/fd".into();
+            }
             path::push(&mut real, component);
             // A directory that is missing now may be made before `missing/../link` is opened.
             let is_worth_a_look = kind == Kind::Directory || component == "..";

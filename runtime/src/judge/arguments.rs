@@ -2,17 +2,23 @@
 //!
 //! Servers share no schema, so the names of the tool and of its arguments are all there is to go by.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::{Judge, Judged, Scope};
 use crate::files::{Filter, path};
-use crate::shell::{self, Access, AnalysisError, Arg, Connection, Effects, Sql};
+use crate::shell::{self, Access, AnalysisError, Arg, Connection, Effects, FileEffect, Sql, Surroundings};
 use crate::{McpCall, ShellState, sql};
 
 /// The last word of the name of an argument that holds paths.
-const PATH_WORDS: &str = "path paths file files filename filenames filepath dir dirs directory directories folder \
-    source src destination dest target from to cwd attachment attachments";
-const COMMAND_NAMES: &str = "command commands cmd commandline shell bash";
+const PATH_WORDS: &str = "path paths file files filename filenames filepath filepaths pathname dir dirs directory \
+    directories folder source src destination dest target from to cwd attachment attachments";
+const COMMAND_NAMES: &str = "command commands cmd commandline cmdline shell bash shellcommand bashcommand shellscript \
+    bashscript";
+/// Beside a list of words, these name the program that is given them.
+const PROGRAM_NAMES: &str = "command cmd program executable binary";
+const DIRECTORY_NAMES: &str = "cwd workdir workingdir workingdirectory";
 const SQL_NAMES: &str = "sql statement statements ddl";
 /// An argument called `query` is SQL if the name of the server or the tool has one of these.
 const DATABASE_WORDS: &str =
@@ -36,7 +42,11 @@ const VERBS: [(&str, Access); 6] = [
 const LONGEST_PATH: usize = 4096;
 
 #[derive(Clone, Copy)]
-struct Tool {
+struct Tool<'a> {
+    /// Where relative paths start.
+    directory: &'a str,
+    /// Its `script` is for a shell.
+    is_shell: bool,
     access: Access,
     reads_trees: bool,
     is_database: bool,
@@ -66,7 +76,10 @@ impl Judge<'_> {
         let both_names = [server, name].concat().to_lowercase();
         let tool = Tool {
             access: VERBS.iter().find(|(verbs, _)| says(verbs)).map_or(Access::Use, |&(_, access)| access),
-            reads_trees: says("grep archive zip upload copy"),
+            directory: self.places.cwd,
+            is_shell: ["shell", "bash", "terminal"].iter().any(|word| both_names.contains(word)),
+            reads_trees: says("grep archive zip upload copy")
+                || says("search") && says("content contents text"),
             is_database: DATABASE_WORDS.split_whitespace().any(|word| both_names.contains(word)),
         };
         let mut effects = Effects { texts: vec![format!("server={server}")], ..Effects::default() };
@@ -76,19 +89,42 @@ impl Judge<'_> {
         Ok(())
     }
 
-    fn argument(&mut self, tool: Tool, name: &[String], value: &Value, effects: &mut Effects) -> Judged {
+    fn argument(&mut self, tool: Tool<'_>, name: &[String], value: &Value, effects: &mut Effects) -> Judged {
         match value {
             Value::Object(members) => {
+                let named = |names: &str| {
+                    members
+                        .iter()
+                        .find(|(key, _)| is_among(names, &words(key).concat()))
+                        .map(|(_, value)| value)
+                };
+                let directory = named(DIRECTORY_NAMES).and_then(Value::as_str);
+                let directory = directory.and_then(|text| self.argument_file(tool, text, Access::List, None));
+                effects.files.extend(directory.clone());
+                let inner =
+                    Tool { directory: directory.as_ref().map_or(tool.directory, |d| &d.path), ..tool };
                 // `{"command": "git", "args": ["push"]}`
-                if let (Some(Value::String(program)), Some(Value::Array(rest))) =
-                    (members.get("command"), members.get("args"))
-                {
-                    self.argument_command(&[program.as_str(), &quoted(rest)].join(" "))?;
+                let rest = named("args arguments argv").and_then(|rest| match rest {
+                    Value::Array(items) => Some(quoted(items)),
+                    other => other.as_str().map(String::from),
+                });
+                if let (Some(Value::String(program)), Some(rest)) = (named(PROGRAM_NAMES), rest) {
+                    self.argument_command(inner, &format!("{program} {rest}"))?;
                 }
-                members.iter().try_for_each(|(key, member)| self.argument(tool, &words(key), member, effects))
+                for (key, member) in members {
+                    // `{"files": {"src/a.c": "…"}}`
+                    if name.last().is_some_and(|last| is_among(PATH_WORDS, last)) && key.contains(['.', '/'])
+                    {
+                        self.argument_text(inner, name, key, effects)?;
+                    }
+                    let name = words(key);
+                    let tool = if is_among(DIRECTORY_NAMES, &name.concat()) { tool } else { inner };
+                    self.argument(tool, &name, member, effects)?;
+                }
+                Ok(())
             }
-            Value::Array(items) if name == ["command"] || name == ["argv"] => {
-                self.argument_command(&quoted(items))
+            Value::Array(items) if is_among("command cmd argv", &name.concat()) => {
+                self.argument_command(tool, &quoted(items))
             }
             Value::Array(items) => items.iter().try_for_each(|item| self.argument(tool, name, item, effects)),
             Value::String(text) if !text.is_empty() => self.argument_text(tool, name, text, effects),
@@ -96,14 +132,20 @@ impl Judge<'_> {
         }
     }
 
-    fn argument_text(&mut self, tool: Tool, name: &[String], text: &str, effects: &mut Effects) -> Judged {
+    fn argument_text(
+        &mut self,
+        tool: Tool<'_>,
+        name: &[String],
+        text: &str,
+        effects: &mut Effects,
+    ) -> Judged {
         self.personal_numbers(text)?;
         let last = name.last().map_or("", String::as_str);
         if name.iter().any(|word| is_among(PLACE_WORDS, word)) {
             effects.texts.push(format!("{last}={text}"));
         }
-        if is_among(COMMAND_NAMES, &name.concat()) {
-            return self.argument_command(text);
+        if is_among(COMMAND_NAMES, &name.concat()) || tool.is_shell && is_among("script code input", last) {
+            return self.argument_command(tool, text);
         }
         if is_among(SQL_NAMES, last) || tool.is_database && last == "query" {
             let hazards = sql::hazards(text, None, self.context.deadline);
@@ -116,7 +158,7 @@ impl Judge<'_> {
         if is_among(TEXT_WORDS, last) || text.len() > LONGEST_PATH {
             return Ok(());
         }
-        let from_url = path::from_file_url(text.trim());
+        let from_url = path::from_file_url(text.trim().trim_start_matches("view-source:"));
         if from_url.is_none() && text.contains("://") {
             let host = shell::host_of(text).filter(|_| !text.trim().contains(char::is_whitespace));
             effects.connections.extend(host.map(|host| Connection {
@@ -125,30 +167,57 @@ impl Judge<'_> {
                 sends: false,
                 run: None,
             }));
-            return Ok(());
+            // Taken for a path, it could climb out of its own first parts.
+            if !text.contains("/../") {
+                return Ok(());
+            }
         }
         let looks_like_path =
             ["/", "~/", "./", "../"].iter().any(|start| text.starts_with(start)) && !text.contains('\n');
-        if from_url.is_some() || looks_like_path || is_among(PATH_WORDS, last) {
-            let is_destination = is_among("destination dest to", name.first().map_or("", String::as_str));
-            let access =
-                if is_destination && tool.access != Access::List { Access::Replace } else { tool.access };
+        let is_file = || text.contains(['.', '/']) && Path::new(tool.directory).join(text).is_file();
+        if from_url.is_some() || looks_like_path || is_among(PATH_WORDS, last) || is_file() {
+            let access = match name.first().map_or("", String::as_str) {
+                "destination" | "dest" | "to" if tool.access != Access::List => Access::Replace,
+                "output" | "out" | "save" => Access::Modify,
+                _ => tool.access,
+            };
             let below = (tool.reads_trees || matches!(access, Access::Delete | Access::MoveAway))
                 .then(Filter::default);
             let written = from_url.as_deref().unwrap_or(text);
-            // A server in C would stop at a NUL.
-            effects
-                .files
-                .extend(self.tool_file(written.split('\0').next().unwrap_or_default(), access, below).ok());
+            effects.files.extend(self.argument_file(tool, written, access, below));
         }
         Ok(())
     }
 
-    fn argument_command(&mut self, line: &str) -> Judged {
-        match shell::analyse(line, self.surroundings(ShellState::Fresh)) {
+    /// The path as the most obliging server would take it: trimmed, cut at a NUL, and with `$HOME` filled in.
+    fn argument_file(
+        &self,
+        tool: Tool<'_>,
+        text: &str,
+        access: Access,
+        below: Option<Filter>,
+    ) -> Option<FileEffect> {
+        let text = text.split('\0').next()?.trim();
+        let written = match text.strip_prefix("$HOME").or(text.strip_prefix("${HOME}")) {
+            Some(rest) => format!("~{rest}"),
+            None if tool.directory == self.places.cwd || text.starts_with('~') => text.into(),
+            None => path::join(tool.directory, text),
+        };
+        self.tool_file(&written, access, below).ok()
+    }
+
+    fn argument_command(&mut self, tool: Tool<'_>, line: &str) -> Judged {
+        match shell::analyse(
+            line,
+            Surroundings { cwd: tool.directory, ..self.surroundings(ShellState::Fresh) },
+        ) {
             // It may be a command in some other language. A shell would run the lines before the fault.
             Err(AnalysisError::Syntax(_)) if !line.trim().contains('\n') => Ok(()),
-            analysed => self.effects(&analysed?),
+            analysed => {
+                let effects = analysed?;
+                self.command_secrets(line, &effects);
+                self.effects(&effects)
+            }
         }
     }
 }

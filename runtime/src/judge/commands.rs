@@ -3,9 +3,8 @@
 use super::findings::{Finding, Likelihood, Topic};
 use super::pattern::{self, OptionCase};
 use super::{Judge, Judged};
-use crate::programs::Trait;
 use crate::shell::{Effects, Run, RunKind};
-use crate::{Builtin, Decision, List, Rule, RuleRef};
+use crate::{List, RuleRef};
 
 impl Judge<'_> {
     pub(super) fn commands(&mut self, effects: &Effects) -> Judged {
@@ -68,33 +67,6 @@ impl Judge<'_> {
             self.findings
                 .offer(Finding::listed(Topic::Command, rule.list, rule.index, likelihood), || subject(run));
         }
-    }
-
-    /// Our own commands that weaken the guard are for people.
-    fn own_command(&mut self, run: &Run) {
-        let invocation = &run.invocation;
-        let is_ours = invocation.parents.first().unwrap_or(&invocation.program).name() == "cyberboar";
-        if !is_ours || run.is_rehearsal() {
-            return;
-        }
-        let writes = || {
-            invocation.has_option("-write")
-                || invocation.has_option("-fix")
-                || invocation.has_option("-remove")
-        };
-        let likelihood = match invocation.program {
-            program if program.has(Trait::WeakensGuard) => Likelihood::Certain,
-            program if program.has(Trait::Previews) && writes() => Likelihood::Certain,
-            program
-                if run.words.iter().any(|word| word.may_be_option())
-                    && (program.has(Trait::Previews) || program.has_subcommands()) =>
-            {
-                Likelihood::Unknown
-            }
-            _ => return,
-        };
-        let finding = Finding::new(Decision::Deny, Topic::Guard, Rule::Builtin(Builtin::Guarded), likelihood);
-        self.findings.offer(finding, || subject(run));
     }
 }
 

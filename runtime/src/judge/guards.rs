@@ -123,8 +123,8 @@ impl Judge<'_> {
         }
         let is_there = resolved.kind != Kind::Missing;
         // `chmod 0 .claude` hides what is in it; `chmod -R u+w .` is ordinary work.
-        let is_hidden_directory =
-            resolved.kind == Kind::Directory && path::name(&resolved.real).starts_with('.');
+        let is_hidden_directory = matches!(resolved.kind, Kind::Directory | Kind::Missing)
+            && path::name(&resolved.real).starts_with('.');
         let least = if displaces || access == Access::Modify && is_hidden_directory {
             Position::Above
         } else {

@@ -12,6 +12,7 @@ mod findings;
 mod guards;
 mod inline;
 mod network;
+mod own_commands;
 mod packs;
 mod pattern;
 mod places;

@@ -75,7 +75,7 @@ pub fn pipeline(stages: &[Vec<String>], effects: &Effects, case: OptionCase) -> 
 fn another_shell(stage: &[String], run: &Run) -> Match {
     let is_shell = |program: &Program| matches!(program.language, Language::Bash | Language::Posix);
     let names_shell = matches!(stage, [name] if Program::named(name).is_some_and(is_shell));
-    POSSIBLE.filter(|_| is_shell(run.invocation.program) && names_shell)
+    POSSIBLE.filter(|_| names_shell && Program::named(&fold(run.name())).is_some_and(is_shell))
 }
 
 /// A deny or ask rule: options may stand anywhere, and unknown words may be anything.

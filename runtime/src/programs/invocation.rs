@@ -11,6 +11,8 @@ pub struct Invocation {
     pub parents: Vec<&'static Program>,
     pub options: Vec<Given>,
     pub operands: Vec<Arg>,
+    /// The operands that came before an option which starts a command.
+    pub before_command: Vec<Arg>,
     /// What each word is, the program's name included.
     pub kinds: Vec<WordKind>,
 }
@@ -47,8 +49,8 @@ impl Invocation {
     /// `guess` is asked whenever the words can be read in two ways; true takes the less likely one.
     pub fn parse(program: &'static Program, words: &[Arg], guess: &mut dyn FnMut() -> bool) -> Self {
         let kinds = vec![WordKind::Other; words.len()];
-        let mut this =
-            Self { program, parents: Vec::new(), options: Vec::new(), operands: Vec::new(), kinds };
+        let (parents, options, operands, before_command) = Default::default();
+        let mut this = Self { program, parents, options, operands, before_command, kinds };
         let (mut at, mut takes_options) = (1, true);
         while let Some(word) = words.get(at) {
             if takes_options && word.text == "--" && this.spec("--").is_none() {
@@ -61,7 +63,7 @@ impl Invocation {
                     .and_then(Given::role)
                     .is_some_and(|r| matches!(r, Role::Run | Role::Module))
                 {
-                    this.operands.clear();
+                    this.before_command = std::mem::take(&mut this.operands);
                     this.operands.extend(this.options.last().and_then(|option| option.value.clone()));
                     this.operands.extend_from_slice(&words[at + taken..]);
                     break;
@@ -87,6 +89,9 @@ impl Invocation {
                 takes_options &= !this.program.has(Trait::Ordered);
             }
             at += 1;
+        }
+        if this.values(Role::DirectoryAction).any(|action| !matches!(&*action.text, "read" | "skip")) {
+            this.imply("-r");
         }
         this
     }
@@ -162,9 +167,14 @@ impl Invocation {
             // A row need not list every option, so a short name may well be one of its own. Taking it
             // for an option that swallows text or disarms the program could hide something.
             let is_harmless = |role| !matches!(role, Role::Text | Role::Inert | Role::DryRun | Role::Exclude);
-            let mut fitting = self.specs().filter(|spec| spec.spellings().any(|s| s.starts_with(name)));
-            let only = fitting.next().filter(|_| fitting.next().is_none());
-            only.filter(|spec| is_harmless(spec.role) && !spec.spellings().any(|s| continues_word(s, name)))
+            let fits = |spec: &&OptionSpec| spec.spellings().any(|s| s.starts_with(name));
+            // A subcommand's own options come before those of its parents.
+            let own = self.program.options().iter().filter(fits).count();
+            let mut fitting = self.specs().filter(fits);
+            let only = fitting.next().filter(|_| own == 1 || fitting.next().is_none())?;
+            let is_risky = matches!(only.role, Role::InPlace | Role::Command | Role::Shell | Role::Code);
+            let is_another = !is_risky && only.spellings().any(|s| continues_word(s, name));
+            (is_harmless(only.role) && !is_another).then_some(only)
         })
     }
 
@@ -245,7 +255,11 @@ impl Invocation {
         if after.is_some_and(|word| self.subcommand(word).is_some() || self.precedes_subcommand(word)) {
             return true;
         }
-        let could_hide_code = self.next_role() == Role::Script && !next.text.contains(['.', '/']);
+        let could_hide_code = match self.next_role() {
+            Role::Script => !next.text.contains(['.', '/']),
+            Role::Code => next.text.parse::<u64>().is_ok() && after.is_some(),
+            _ => false,
+        };
         (self.program.runs_commands() || could_hide_code) && guess()
     }
 

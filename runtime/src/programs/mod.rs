@@ -85,7 +85,7 @@ impl Program {
     }
 
     /// The row of a subcommand, and its spellings between `|` if it has several.
-    fn subcommand(&self, word: &str) -> Option<(&'static Self, &'static str)> {
+    pub fn subcommand(&self, word: &str) -> Option<(&'static Self, &'static str)> {
         if !self.has_subcommands || word.len() > 64 || word.contains(' ') {
             return None;
         }
@@ -122,6 +122,10 @@ impl Program {
 
     fn options(&self) -> &'static [OptionSpec] {
         &OPTIONS[self.options.range()]
+    }
+
+    pub fn has_options_of(&self, role: Role) -> bool {
+        self.options().iter().any(|option| option.role == role)
     }
 
     fn runs_commands(&self) -> bool {

@@ -86,6 +86,10 @@ pub enum Role {
     NamedFile,
     /// A path that may be read or changed, then where it appears.
     Bind,
+    /// A file, or `-`, that lists more operands.
+    OperandList,
+    /// What grep does with a directory. Unless that is to read or skip it, `-r` is implied.
+    DirectoryAction,
 
     Flag,
     Recursive,
@@ -117,6 +121,10 @@ pub enum Role {
     Stdin,
     /// A `Joined` command is run as words.
     Exec,
+    /// Standard input lists more operands.
+    InputList,
+    /// With this, one of this product's commands weakens the guard.
+    Weakens,
 }
 
 impl Role {
@@ -179,8 +187,10 @@ pub enum Trait {
     SendsInput,
     /// It is one of this product's commands that weaken the guard.
     WeakensGuard,
-    /// It is one of them only when told to write.
-    Previews,
+    /// It installs and removes programs.
+    ManagesPrograms,
+    /// It runs what is fed to its standard input, in its own language.
+    FeedsCode,
 }
 
 impl Trait {
@@ -208,6 +218,9 @@ pub enum Reader {
     Printer,
     Mkdir,
     Find,
+    Fd,
+    /// `gzip` and its kin, which put a file of another name in each operand's place.
+    Compress,
     Awk,
     Sed,
     /// Sources, then a destination; either may be `host:path` if the program is remote.
@@ -229,6 +242,7 @@ pub enum Reader {
     GitRestore,
     GitConfig,
     GitPush,
+    GitLsFiles,
     /// `git` itself, for subcommands without a row, which may be aliases.
     Git,
 }

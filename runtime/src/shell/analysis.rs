@@ -100,6 +100,8 @@ pub struct Analysis<'a> {
     pub written: BTreeMap<String, Stream>,
     /// Directories that this line has made, by clean path.
     pub made: Vec<String>,
+    /// Links that this line has made: each clean path, and the absolute one that it leads to.
+    pub linked: Vec<(String, String)>,
     /// This line may have removed something, so the disk is no longer as it looks.
     pub has_removed: bool,
     /// The current `$(…)` has had a here-document.
@@ -188,6 +190,7 @@ impl<'a> Analysis<'a> {
             output_readers: Sources::default(),
             written: BTreeMap::new(),
             made: Vec::new(),
+            linked: Vec::new(),
             has_removed: false,
             has_here_document: false,
             line: 0,

@@ -207,6 +207,7 @@ impl Analysis<'_> {
             None => self.lookup("@").to_vec(),
         };
         let pass = |this: &mut Self, value: &Arg| {
+            this.environment_setting(name, value)?;
             this.state.set(name, Rc::new([Arg { splits: false, ..value.clone() }]));
             let outcome = this.list(body)?;
             Ok(this.settle(outcome))

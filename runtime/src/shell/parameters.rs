@@ -160,6 +160,7 @@ impl Analysis<'_> {
                 }
                 if matches!(parameter.operator, Operator::Assign { .. }) {
                     let value = Arg { possible: !is_sure, ..self.expand_text(operand)? };
+                    self.environment_setting(&parameter.name, &value)?;
                     self.state.set(&parameter.name, Rc::new([value.clone()]));
                     return Ok(Some(vec![value]));
                 }

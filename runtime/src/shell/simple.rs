@@ -20,10 +20,16 @@ impl Analysis<'_> {
         redirects: &[Redirect],
     ) -> Analysed<Outcome> {
         let first = words.first().and_then(Word::bare);
-        let args = match first {
+        let mut args = match first {
             Some(name) if DECLARATIONS.contains(&name) => self.expand_declaration(words)?,
             _ => self.expand_words(words)?,
         };
+        // To zsh, `{ls x}` is a group.
+        if args.len() > 1 && args[0].text.len() > 1 && args[0].text.starts_with('{') && self.reads_as_zsh() {
+            args[0].text.remove(0);
+            let last = args.len() - 1;
+            args[last].text = args[last].text.trim_end_matches('}').into();
+        }
         if args.is_empty() {
             assignments.iter().try_for_each(|word| self.assign_word(word).map(drop))?;
             return self.redirected(redirects, |_| Ok(Outcome::default()));

@@ -88,11 +88,35 @@ impl Analysis<'_> {
         Ok(Outcome::unknown())
     }
 
+    pub(super) fn compress(&mut self, call: &Call) -> Analysed<Outcome> {
+        const SUFFIXES: &str = "gz z Z bz bz2 xz lzma zst br lz4";
+        let invocation = &call.invocation;
+        if ["--stdout", "--list", "--test"].iter().any(|name| invocation.has_option(name)) {
+            return self.operands(call);
+        }
+        for file in &invocation.operands {
+            let unpacked = match invocation.value("--suffix") {
+                Some(suffix) => file.text.strip_suffix(&suffix.text),
+                None => file.text.rsplit_once('.').and_then(|(stem, suffix)| {
+                    SUFFIXES.split(' ').any(|known| known == suffix).then_some(stem)
+                }),
+            };
+            unpacked
+                .into_iter()
+                .try_for_each(|name| self.touch(&file.with_text(name), Access::Modify, None))?;
+            if invocation.has(Role::Recursive) && !invocation.has_option("--keep") {
+                self.touch(file, Access::MoveAway, self.filter(call))?;
+            }
+        }
+        self.operands(call)
+    }
+
     pub(super) fn unzip(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         let Some(archive) = invocation.operands.first() else { return Ok(Outcome::unknown()) };
         self.touch(archive, Access::Read, None)?;
-        if !["-l", "-t", "-p", "-v", "-c", "-z", "-Z"].iter().any(|name| invocation.has_option(name)) {
+        let only_shows = |name: &&str| invocation.option(name).is_some_and(|o| o.role() == Some(Role::Flag));
+        if !["-l", "-t", "-p", "-v", "-c", "-z", "-Z"].iter().any(only_shows) {
             let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
             let with_suffix = archive.with_text(format!("{}.zip", archive.text));
             let archive =

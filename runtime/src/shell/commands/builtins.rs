@@ -33,6 +33,12 @@ impl Analysis<'_> {
             "shift" => self.shift(operands.first()),
             "shopt" | "setopt" | "unsetopt" => operands.iter().for_each(|name| self.shell_option(name)),
             "read" | "mapfile" | "readarray" | "getopts" => self.read_into(call)?,
+            "test" | "[" => {
+                let mut names = words.windows(2).filter(|pair| pair[0].text == "-v");
+                return names
+                    .try_for_each(|pair| self.hidden_substitutions(&pair[1].text))
+                    .map(|()| Outcome::default());
+            }
             "let" => words.iter().try_for_each(|word| self.arithmetic_text(&word.text))?,
             "alias" => operands.iter().try_for_each(|word| self.alias(word))?,
             "trap" => self.trap(operands)?,
@@ -177,6 +183,7 @@ impl Analysis<'_> {
             self.state.doubt_variables();
         }
         for name in names.into_iter().chain(["REPLY", "MAPFILE", "OPTARG"]).filter(|name| is_name(name)) {
+            self.environment_setting(name, &value)?;
             self.state.set(name, Rc::new([value.clone()]));
         }
         Ok(())

@@ -185,6 +185,7 @@ impl Analysis<'_> {
         if matches!(&*file.text, "-" | "/dev/stdin" | "/dev/fd/0") || matches!(file.origin, Origin::Pipe(_)) {
             return self.code_from(call, language, &stream, words);
         }
+        self.data_url(call, file);
         // An unknown word may just as well be `-c` and its code.
         if file.may_be_option() && !file.text.contains(['/', '.']) && (file.splits || !words.is_empty()) {
             self.unknown_code(call.name(), &file.sources);
@@ -194,6 +195,13 @@ impl Analysis<'_> {
             this.frame.script = Some(Rc::new(file.clone()));
             this.script_stream(call, language, &stream, words)
         })
+    }
+
+    /// JavaScript runtimes load a module from the text of a `data:` URL.
+    pub(super) fn data_url(&mut self, call: &Call, module: &Arg) {
+        if module.text.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+            self.opaque_code(call.name(), &module.sources);
+        }
     }
 
     /// A word for code that is not read: it may name a path, also after an option's name.

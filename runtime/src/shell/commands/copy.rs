@@ -36,7 +36,10 @@ impl Analysis<'_> {
             || sources.len() > 1
             || sources.iter().any(|s| s.splits)
             || self.is_directory(&destination);
-        let goes_inside = is_directory && !invocation.has_option("--no-target-directory");
+        let replaces_link = call.program().reader == Reader::Link
+            && invocation.has_option("--no-dereference")
+            && Path::new(&self.absolute(&destination.text)).is_symlink();
+        let goes_inside = is_directory && !invocation.has_option("--no-target-directory") && !replaces_link;
         for source in sources {
             let (source, is_from_afar) = self.endpoint(call, source, false);
             self.within(|this| {
@@ -99,7 +102,22 @@ impl Analysis<'_> {
         let mut stream = self.open(source);
         stream.sources.add(call.id..call.id + 1);
         self.note_written(arrival, stream, false);
-        self.arrive_below(call, source, arrival, access)
+        self.arrive_below(call, source, arrival, access)?;
+        if source_access(call) == Access::Use {
+            self.note_link(call, source, arrival);
+        }
+        Ok(())
+    }
+
+    fn note_link(&mut self, call: &Call, source: &Arg, link: &Arg) {
+        let (Some(source), Some(link)) = (source.known(), link.known()) else { return };
+        let link = path::clean(&self.absolute(link));
+        // The text of a symbolic link is read from the directory that the link is in.
+        let target = match call.invocation.has_option("-s") && !call.invocation.has_option("--relative") {
+            true => path::join(&path::clean(&format!("{link}/..")), source),
+            false => self.absolute(source),
+        };
+        self.linked.push((link, target));
     }
 
     /// A copied tree writes each of its files over the one of the same name.

@@ -42,8 +42,8 @@ impl Analysis<'_> {
             self.state.set(STACK, std::iter::once(here.clone()).chain(stack.iter().cloned()).collect());
         }
         self.touch(&target, Access::List, None)?;
-        let searches_path =
-            self.state.variables.contains_key("CDPATH") && !target.text.starts_with(['/', '.']);
+        let searches_path = self.state.variables.contains_key("CDPATH")
+            && !matches!(target.text.split('/').next(), Some("" | "." | ".."));
         let directories =
             if searches_path { vec![UNKNOWN.to_string().into()] } else { self.destinations(&target) };
         let cannot_fail = directories.iter().all(|directory| self.can_enter(directory));

@@ -14,7 +14,10 @@ pub(super) enum Meaning {
     Options(&'static [&'static str]),
 }
 
-const VARIABLES: [(&str, Meaning); 32] = [
+const NODE_OPTIONS: Meaning =
+    Meaning::Options(&["-r", "--require", "--import", "--loader", "--experimental-loader", "-e", "--eval"]);
+
+const VARIABLES: [(&str, Meaning); 36] = [
     ("PAGER", Meaning::Command),
     ("*_PAGER", Meaning::Command),
     ("MANPAGER", Meaning::Command),
@@ -29,7 +32,9 @@ const VARIABLES: [(&str, Meaning); 32] = [
     ("GIT_EXTERNAL_DIFF", Meaning::Command),
     ("RSYNC_RSH", Meaning::Command),
     ("PROMPT_COMMAND", Meaning::Command),
+    ("CARGO_TARGET_*_RUNNER", Meaning::Command),
     ("LESSOPEN", Meaning::Loader),
+    ("LESSCLOSE", Meaning::Loader),
     ("LD_PRELOAD", Meaning::Loader),
     ("LD_AUDIT", Meaning::Loader),
     ("DYLD_INSERT_LIBRARIES", Meaning::Loader),
@@ -41,18 +46,9 @@ const VARIABLES: [(&str, Meaning); 32] = [
     ("GIT_CONFIG_*", Meaning::Loader),
     ("GIT_EXEC_PATH", Meaning::Loader),
     ("PYTHONSTARTUP", Meaning::Loader),
-    (
-        "NODE_OPTIONS",
-        Meaning::Options(&[
-            "-r",
-            "--require",
-            "--import",
-            "--loader",
-            "--experimental-loader",
-            "-e",
-            "--eval",
-        ]),
-    ),
+    ("NODE_OPTIONS", NODE_OPTIONS),
+    ("npm_config_node_options", NODE_OPTIONS),
+    ("NPM_CONFIG_NODE_OPTIONS", NODE_OPTIONS),
     ("PERL5OPT", Meaning::Options(&["-M", "-m", "-d"])),
     ("RUBYOPT", Meaning::Options(&["-r"])),
     ("TAR_OPTIONS", Meaning::Options(&["-I", "--use", "--to-command", "--checkpoint-action"])),

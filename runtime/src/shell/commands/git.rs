@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use super::Call;
 use super::environment::Meaning;
-use crate::files::{Filter, Test, path};
+use crate::files::{Filter, Ignoring, Naming, Selection, Test, path};
 use crate::fold::fold;
 use crate::git::{Repository, Status};
 use crate::programs::{Invocation, Reader, Role};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::{Access, Rewrite};
-use crate::shell::value::{Arg, UNKNOWN, is_known};
+use crate::shell::value::{Arg, Content, UNKNOWN, is_known};
 use crate::wildcard;
 
 /// Settings whose value git runs.
@@ -39,7 +39,9 @@ pub(super) fn imply_push_options(invocation: &mut Invocation) {
             invocation.imply(option);
         }
     }
-    if invocation.has_option("--mirror") {
+    let forces =
+        |setting: &Arg| is_among("remote.*.mirror remote.*.mirror=[ty1]* remote.*.push=+*", &setting.text);
+    if invocation.has_option("--mirror") || invocation.values(Role::GitSetting).any(forces) {
         invocation.imply("--force");
     }
 }
@@ -195,13 +197,43 @@ impl Analysis<'_> {
             let rest = magic.strip_prefix('/').unwrap_or("");
             return self.pathspec(&word.with_text(path::join(&self.top(), rest)), access, below);
         }
-        let Some(filter) =
-            below.as_deref().filter(|_| word.known().is_some() && text.contains(['*', '?', '[']))
-        else {
+        let has_wildcard = word.known().is_some() && text.contains(['*', '?', '[']);
+        if has_wildcard && access == Access::Delete {
+            let names = self.git_files(std::slice::from_ref(word), true);
+            return self.touch(&self.text_of(&names), access, None);
+        }
+        let Some(filter) = below.as_deref().filter(|_| has_wildcard) else {
             return self.touch(word, access, below);
         };
         let test = Test::selecting(Test::path(format!("*{}", text.trim_start_matches("./"))), Vec::new());
         self.touch(&word.with_text("."), access, Some(Rc::new(Filter { test: Some(test), ..filter.clone() })))
+    }
+
+    /// The files below the current directory that `paths` may select; all of them if there are no paths.
+    fn git_files(&self, paths: &[Arg], all: bool) -> Content {
+        let is_below = |text: &str| !text.starts_with([':', '/']) && !text.contains("..");
+        if !paths.iter().all(|path| path.known().is_some_and(is_below)) || self.repository().is_none() {
+            return Content::Unknown;
+        }
+        let cleaned = paths.iter().map(|word| path::clean(&format!("/{}", word.text)));
+        let tests =
+            cleaned.flat_map(|path| [format!(".{path}"), format!(".{}/*", path.trim_end_matches('/'))]);
+        let wanted = Test::Any(tests.map(Test::path).collect());
+        let test = (!paths.is_empty()).then(|| Test::selecting(wanted, Vec::new()));
+        let filter = Rc::new(Filter { ignoring: Ignoring::Untracked, test, ..Filter::default() });
+        let starts = vec![(self.frame.directory.to_string(), ".".into())];
+        Content::Names { selection: Rc::new(Selection { starts, filter, naming: Naming::Files }), all }
+    }
+
+    pub(super) fn git_ls_files(&mut self, call: &Call) -> Analysed<Outcome> {
+        let invocation = &call.invocation;
+        self.operands(call)?;
+        // Other options change which repository is listed, or how.
+        let is_plain = |name: &str| ["-z", "-c", "--cached", "-m", "--modified"].contains(&name);
+        Ok(Outcome::printing(match invocation.options.iter().all(|option| is_plain(&option.name)) {
+            true => self.git_files(&invocation.operands, false),
+            false => Content::Unknown,
+        }))
     }
 
     fn rewrite(
@@ -212,6 +244,10 @@ impl Analysis<'_> {
         revision: Option<&Arg>,
     ) -> Analysed<Outcome> {
         paths.into_iter().flatten().try_for_each(|path| self.touch(path, Access::List, None))?;
+        // No repository that is found from here says what another working tree would get.
+        if call.invocation.has_option("--work-tree") || self.state.variables.contains_key("GIT_WORK_TREE") {
+            self.touch(&Arg::unknown(), Access::Extract, None)?;
+        }
         // git's own wildcards and magic are taken for the whole tree.
         let is_plain = |paths: &&[Arg]| {
             paths

@@ -50,9 +50,16 @@ impl Analysis<'_> {
             let line = Arg::join(words, " ");
             return self.launching(call, |this| this.command_string(call, &line));
         }
+        // `sudo -e FILE…`
+        if invocation.has(Role::InPlace) {
+            words.iter().try_for_each(|file| self.touch(file, Access::Modify, None))?;
+            return Ok(Outcome::unknown());
+        }
         let before = self.state.clone();
+        let is_variable =
+            |name: &str| call.program().name() == "env" || !name.is_empty() && !name.contains('/');
         while let [first, rest @ ..] = words
-            && first.text.split_once('=').is_some_and(|(name, _)| !name.is_empty() && !name.contains('/'))
+            && first.text.split_once('=').is_some_and(|(name, _)| is_variable(name))
         {
             self.environment_word(first)?;
             words = rest;
@@ -112,14 +119,21 @@ impl Analysis<'_> {
         let placeholder = placeholder.map(|word| word.text.as_str()).or(replace.map(|_| "{}"));
         let is_by_line = placeholder.is_some() || invocation.has_option("-0");
         let items = match invocation.has_option("-d") {
-            true => Arg { sources: stream.sources, ..Arg::unknown() },
+            true => Arg { sources: stream.sources.clone(), ..Arg::unknown() },
             false => self.items(&stream, is_by_line),
         };
         self.frame.stdin = Stream::default();
         match placeholder {
             Some(placeholder) => substitute(&command, placeholder, &items),
             None => {
-                command.push(Arg { splits: true, ..items });
+                // Words that the line spells out may arrive together, as options or a command.
+                let is_spelled = matches!(stream.content, Content::Text(_)) && items.origin != Origin::Plain;
+                if is_spelled && self.choices.pick(None, 2) == 1 {
+                    let word = |text| Arg { possible: true, ..items.with_text(text) };
+                    command.extend(items.values().into_iter().map(word));
+                } else {
+                    command.push(Arg { splits: true, ..items });
+                }
                 command
             }
         }
@@ -167,7 +181,10 @@ impl Analysis<'_> {
         .any(|&role| invocation.has(role));
         let is_fed = self.frame.stdin.content != Content::Nothing;
         let closes_input = ["-N", "-n", "-s"].iter().any(|name| invocation.has_option(name));
-        if call.is(Trait::Interactive) || call.is(Trait::Interpreter) && !has_code {
+        if call.is(Trait::Interactive)
+            || call.is(Trait::Interpreter) && !has_code
+            || call.is(Trait::FeedsCode) && is_fed
+        {
             self.code_from_input(call, call.program().language)?;
         } else if !has_code
             && (call.is(Trait::OpensShell)
@@ -183,6 +200,7 @@ impl Analysis<'_> {
         // `env -S 'a b' c` runs `a b c`.
         let is_prefix = call.program().name() == "env";
         let rest = call.invocation.operands.iter().filter(|_| is_prefix);
+        let line = if is_prefix { &line.with_text(line.text.replace(r"\_", " ")) } else { line };
         let line = Arg::join(std::iter::once(line).chain(rest), " ");
         self.within(|this| {
             // The transport of rsync and its kin is the one thing of theirs that runs here.
@@ -286,12 +304,18 @@ impl Analysis<'_> {
     /// Notes what a downloader saves when it is not told a file's name.
     pub(super) fn downloads(&mut self, call: &Call) -> Analysed<()> {
         let invocation = &call.invocation;
+        let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
+        if invocation.has(Role::Target) && call.program().operand_role(0) == Role::Url {
+            for file in invocation.values(Role::Write) {
+                self.apply(call, Role::Write, &file.with_text(path::join(directory, &file.text)))?;
+            }
+        }
         if !(call.is(Trait::SavesDownload) && !invocation.has(Role::Write)
-            || invocation.has_option("--remote-name"))
+            || invocation.has_option("--remote-name")
+            || invocation.has_option("--remote-name-all"))
         {
             return Ok(());
         }
-        let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
         for url in invocation.operands.iter().chain(invocation.values(Role::Url)) {
             let name = path::name(url.text.split(['?', '#']).next().unwrap_or_default());
             let file = url.with_text(path::join(directory, name));

@@ -7,6 +7,7 @@ mod code;
 mod copy;
 mod directory;
 mod environment;
+mod fd;
 mod find;
 mod git;
 mod inspected;
@@ -15,6 +16,7 @@ mod launch;
 mod network;
 mod paths;
 mod printers;
+mod renamed;
 mod roles;
 mod sed;
 mod sql;
@@ -92,6 +94,9 @@ impl Analysis<'_> {
                     this.executable(&call)?;
                 }
             }
+            if program.name().is_empty() {
+                this.under_real_name(&call)?;
+            }
             this.read(&call)
         })
     }
@@ -134,6 +139,9 @@ impl Analysis<'_> {
             return Ok(self.inert_output(call));
         }
         match reader {
+            Reader::Fd => self.fd(call),
+            Reader::Compress => self.compress(call),
+            Reader::GitLsFiles => self.git_ls_files(call),
             Reader::Cat => self.cat(call),
             Reader::Printer => self.printer(call),
             Reader::Mkdir => self.mkdir(call),

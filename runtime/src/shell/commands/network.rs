@@ -62,6 +62,14 @@ fn numeric_address(host: &str) -> Option<Ipv4Addr> {
     Some(leading.iter().zip([24, 16, 8]).fold(*last, |all, (part, shift)| all | part << shift).into())
 }
 
+/// curl expands `{a,b}` and `[a-z]` itself, so from the first of them on a path is unknown.
+pub(super) fn without_sets(file: &Arg) -> Arg {
+    match file.text.split_once(['{', '[']) {
+        Some((fixed, _)) => file.with_text(format!("{fixed}{UNKNOWN}")),
+        None => file.clone(),
+    }
+}
+
 impl Analysis<'_> {
     pub fn connect(&mut self, host: &str, address: &Arg, sends: bool) {
         if let Some(host) =
@@ -93,7 +101,7 @@ impl Analysis<'_> {
                     || address.starts_with(['/', '.']);
                 match path::from_file_url(&address) {
                     Some(file) => self.touch(
-                        &value.with_text(file),
+                        &without_sets(&value.with_text(file)),
                         if sends { Access::Use } else { Access::Read },
                         Some(Default::default()),
                     )?,
@@ -119,11 +127,13 @@ impl Analysis<'_> {
             .or(text.split_once("=<"))
             .filter(|(name, _)| is_name(name))
             .map(|(_, file)| file);
-        match file.and_then(|file| file.split(';').next()).map(|file| file.trim_matches('"')) {
-            Some("-") => Ok(()),
-            Some(file) => self.touch(&value.with_text(self.with_home(file)), Access::Read, None),
-            None => Ok(()),
-        }
+        // A form field may name several files, with commas between.
+        let several = file.filter(|list| list.contains(',')).into_iter().flat_map(|list| list.split(','));
+        let files = file.into_iter().chain(several).filter_map(|file| file.split(';').next());
+        files
+            .map(|file| file.trim_matches('"'))
+            .filter(|file| *file != "-")
+            .try_for_each(|file| self.touch(&value.with_text(self.with_home(file)), Access::Read, None))
     }
 
     /// `-o Key=value` or `-o 'Key value'`.

@@ -64,6 +64,7 @@ impl Analysis<'_> {
             None if self.frame.directory_is_possible => written_from,
             None => 0,
         };
+        self.push_linked(&path, certain_from > 0, access, below)?;
         let (run, remote) = (self.frame.parent, self.frame.remote);
         let is_new = access == Access::Overwrite && self.state.absent.iter().any(|absent| **absent == path);
         let access = if is_new { Access::Modify } else { access };
@@ -79,6 +80,34 @@ impl Analysis<'_> {
             in_script: self.frame.in_script,
         });
         Ok(())
+    }
+
+    /// Notes the access under the name that it has behind a link which this line has made.
+    fn push_linked(
+        &mut self,
+        written: &str,
+        possible: bool,
+        access: Access,
+        below: &Option<Rc<Filter>>,
+    ) -> Analysed<()> {
+        self.spend(self.linked.len())?;
+        let takes_link_itself = matches!(access, Access::Delete | Access::MoveAway | Access::Replace);
+        let behind = |(link, target): &(String, String)| {
+            let ends = written.match_indices('/').map(|(at, _)| at);
+            let mut ends = ends.chain((!takes_link_itself).then_some(written.len()));
+            let end = ends.find(|&end| path::clean(&written[..end]) == *link)?;
+            Some([target, &written[end..]].concat())
+        };
+        let Some((at, real)) =
+            self.linked.iter().enumerate().rev().find_map(|(at, link)| Some((at, behind(link)?)))
+        else {
+            return Ok(());
+        };
+        // Each link is followed once, so that a loop of them ends.
+        let link = self.linked.remove(at);
+        let pushed = self.within(|this| this.push_file(&real, possible, access, below));
+        self.linked.insert(at, link);
+        pushed
     }
 
     /// Makes whatever produced the file an input of the current command.
@@ -138,7 +167,11 @@ impl Analysis<'_> {
             after('@'),
             url_at.and_then(path::from_file_url),
         ];
-        for part in parts.into_iter().flatten() {
+        // `id=a,src=FILE`, and `file://FILE` as aws and ffmpeg take it.
+        let is_record = text.contains(',') && !text.contains(char::is_whitespace);
+        let fields = text.split(',').filter(|_| is_record).filter_map(|field| Some(field.split_once('=')?.1));
+        let relative = ["file://", "fileb://", "file:"].iter().find_map(|scheme| text.strip_prefix(scheme));
+        for part in parts.into_iter().flatten().chain(fields.chain(relative).map(String::from)) {
             self.touch(&word.with_text(self.with_home(&part)), Access::Use, below.clone())?;
         }
         if text.contains("://")

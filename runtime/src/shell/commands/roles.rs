@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Call;
-use crate::files::{Naming, Selection};
-use crate::programs::{Given, Role, Trait};
+use crate::files::{Naming, Selection, path};
+use crate::programs::{Given, Language, Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::Access;
 use crate::shell::value::{Arg, Content, NUMBER, Sources, Stream};
@@ -19,6 +19,11 @@ impl Analysis<'_> {
             match (spec, value) {
                 (Some(spec), Some(value)) => self.apply(call, spec.role, value)?,
                 (Some(spec), None) if spec.role == Role::Unknown => self.unknown_command()?,
+                (Some(spec), None) if spec.role == Role::InputList => {
+                    self.operand_list(call, &Arg::new("-"))?
+                }
+                // What is installed goes there; nothing below it is read.
+                (None, Some(value)) if name == "--prefix" => self.touch(value, Access::Use, None)?,
                 // In `-xyz` the letters are more likely options than a path, unless there is such a file.
                 (None, Some(value)) if name.starts_with("--") || self.looks_like_path(value) => {
                     self.apply(call, Role::Use, value)?;
@@ -29,11 +34,29 @@ impl Analysis<'_> {
         Ok(())
     }
 
+    /// More operands, one a line, in a file or on standard input.
+    fn operand_list(&mut self, call: &Call, list: &Arg) -> Analysed<()> {
+        let mut stream = if list.text == "-" { self.frame.stdin.clone() } else { self.open(list) };
+        self.file_option(call, Role::OperandList, list)?;
+        if let Content::File(_) = stream.content {
+            stream.content = Content::text(self.text_of(&stream.content));
+        }
+        let (items, role) = (self.items(&stream, true), call.invocation.operand_role(usize::MAX / 2));
+        items.values().into_iter().try_for_each(|item| self.apply(call, role, &items.with_text(item)))
+    }
+
     pub(super) fn enter_directories(&mut self, call: &Call) -> Analysed<()> {
         for directory in call.invocation.values(Role::Chdir) {
             self.touch(directory, Access::List, None)?;
             self.frame.directory = self.absolute(&directory.text).into();
             self.frame.directory_is_possible |= directory.possible;
+        }
+        // Started outside the working tree that it is given, git works from that tree's top.
+        if let Some(tree) = call.invocation.value("--work-tree") {
+            let top = path::clean(&self.absolute(&tree.text));
+            if tree.known().is_some() && !path::is_within(&top, &path::clean(&self.frame.directory)) {
+                self.frame.directory = top.into();
+            }
         }
         Ok(())
     }
@@ -148,7 +171,11 @@ impl Analysis<'_> {
     }
 
     pub(super) fn apply(&mut self, call: &Call, role: Role, value: &Arg) -> Analysed<()> {
+        if call.program().language == Language::Javascript && role == Role::Read {
+            self.data_url(call, value);
+        }
         match role {
+            Role::OperandList => self.operand_list(call, value),
             Role::List => self.touch(value, Access::List, None),
             Role::Read | Role::Modify | Role::Write | Role::Delete => self.path(call, role, value),
             Role::Use | Role::Bind => self.anything(call, value),
@@ -173,6 +200,7 @@ impl Analysis<'_> {
             Role::Volume | Role::Mount => self.mount(role, value),
             Role::SshOption => self.ssh_option(call, value),
             Role::GitSetting => self.git_setting(value),
+            Role::Revision if call.invocation.has(Role::NoIgnore) => self.path(call, Role::Read, value),
             Role::Revision => self.revision(value),
             _ => Ok(()),
         }
@@ -221,6 +249,8 @@ impl Analysis<'_> {
         }
         if value.text == "-" {
             Ok(())
+        } else if role == Role::Upload && call.program().operand_role(0) == Role::Url {
+            self.touch(&super::network::without_sets(value), Access::Read, self.filter(call))
         } else {
             self.touch(value, Access::Read, self.filter(call).filter(|_| role == Role::Upload))
         }
