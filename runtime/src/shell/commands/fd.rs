@@ -26,7 +26,9 @@ impl Analysis<'_> {
         starts.iter().try_for_each(|start| self.touch(start, Access::List, None))?;
         let starts = starts.into_iter().flat_map(Arg::values);
         let starts = starts.map(|start| (self.absolute(&start), start.into_owned())).collect();
-        let filter = self.filter(call).map(Rc::unwrap_or_clone).unwrap_or_default();
+        let mut filter = self.filter(call).map(Rc::unwrap_or_clone).unwrap_or_default();
+        // Unlike ripgrep's, one `-u` is enough.
+        filter.skips_hidden &= !invocation.has(Role::Unrestricted);
         let filter = Rc::new(Filter { test: Some(wanted(call, search.first())), min_depth: 1, ..filter });
         let selection = Rc::new(Selection { starts, filter, naming: Naming::Everything });
         let names = if later.len() > 1 { Content::Unknown } else { Content::Names { selection, all: false } };
