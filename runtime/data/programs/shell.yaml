@@ -4,11 +4,11 @@ cd, chdir, pushd, popd, export, declare, typeset, local, readonly, unset, set, s
   {reader: shell-builtin}
 read, mapfile, readarray, getopts, let, alias, unalias, eval, trap, source, ., hash, enable:
   {reader: shell-builtin}
-"exit, return, break, continue, test, [":
+exit, return, break, continue:
   {reader: shell-builtin}
 echo, print: {reader: echo}
 printf: {reader: printf}
-":, true, false, type, wait, jobs, fg, bg, disown, ulimit, umask, times, dirs, help, caller":
+":, true, false, test, [, type, wait, jobs, fg, bg, disown, ulimit, umask, times, dirs, help, caller":
   {operands: text}
 command: {operands: run, traits: builtin, flag: -p, inert: -v -V}
 builtin, noglob, nocorrect, -: {operands: run, traits: builtin}

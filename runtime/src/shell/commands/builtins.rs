@@ -33,12 +33,6 @@ impl Analysis<'_> {
             "shift" => self.shift(operands.first()),
             "shopt" | "setopt" | "unsetopt" => operands.iter().for_each(|name| self.shell_option(name)),
             "read" | "mapfile" | "readarray" | "getopts" => self.read_into(call)?,
-            "test" | "[" => {
-                let mut names = words.windows(2).filter(|pair| pair[0].text == "-v");
-                return names
-                    .try_for_each(|pair| self.hidden_substitutions(&pair[1].text))
-                    .map(|()| Outcome::default());
-            }
             "let" => words.iter().try_for_each(|word| self.arithmetic_text(&word.text))?,
             "alias" => operands.iter().try_for_each(|word| self.alias(word))?,
             "trap" => self.trap(operands)?,

@@ -125,6 +125,9 @@ impl Analysis<'_> {
             Reader::ShellBuiltin => return self.builtin(call),
             Reader::Table if matches!(&*call.words[0].text, "test" | "[") => {
                 let words = &call.words[1..];
+                for pair in words.windows(2).filter(|pair| pair[0].text == "-v") {
+                    self.hidden_substitutions(&pair[1].text)?;
+                }
                 let closing = usize::from(words.last().is_some_and(|word| word.text == "]"));
                 return Ok(self.file_test(&words[..words.len() - closing]));
             }
