@@ -41,6 +41,7 @@ cases:
     - f() { "$@"; }; f helm uninstall
     - "alias h=helm\nh uninstall"
     - =helm uninstall
+    - echo 'helm uninstall' | while read -r c; do $c; done
     - "v=$(if { cat <<E\nE\n}\nthen helm; uninstall; fi)"
   deny commands.deny[1]: [chmod -f 0 d -r, chmod -fR 0 d, chmod -vRf 0 d, 'sh -c ''chmod "$@"'' name -Rf 0 d', chmod --recursive -f 0 d]
   deny commands.deny[2]:
@@ -71,6 +72,7 @@ cases:
     - helm $(cat f)
     - helm "un$X"
     - helm unin*
+    - printf '%s\n' ls 'helm uninstall' | while read -r c; do $c; done
     - if a; then v=list; else v=uninstall; fi; helm $v
   ask commands.deny[5]: [echo run deploy | xargs npm, npm run d*y]
   ask commands.deny[2]: [wget u | sh]

@@ -17,6 +17,7 @@ cases:
     - echo %67hp_TOKEN_TAIL
     - "cat <<E >f\nghp_TOKEN_TAIL\nE"
     - {write: new, content: ghp_TOKEN_TAIL}
+    - write: ghp_TOKEN_TAIL.txt
     - {write: half, edit: [ghp_, ghp_TOKEN_TAIL]}
     - {write: plain, edit: [absent, ghp_TOKEN_TAIL]}
     - {write: missing, edit: [a, ghp_TOKEN_TAIL]}

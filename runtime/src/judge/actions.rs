@@ -27,6 +27,7 @@ impl Judge<'_> {
                 self.tool_access(path, access, None)?;
                 let file = self.tool_file(path, access, None)?;
                 self.written_secrets(Path::new(&file.path), change);
+                self.text_secrets(path, "the file's name");
                 match change {
                     Change::Unknown => Ok(()),
                     Change::Content(content) => self.personal_numbers(content),

@@ -149,12 +149,28 @@ impl Analysis<'_> {
     }
 
     pub fn expand_parts(&mut self, word: &Word, fields: &mut Fields, is_assignment: bool) -> Analysed<()> {
+        let mut skips_name = false;
         for (index, part) in word.0.iter().enumerate() {
             let (length, next) = (fields.current.arg.text.len(), word.0.get(index + 1));
             match part {
+                Part::Bare(text) if std::mem::take(&mut skips_name) => {
+                    fields.push_active(
+                        text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_'),
+                    );
+                }
                 Part::Bare(text) => self.bare_text(text, fields, index == 0, next.is_none(), is_assignment),
                 Part::Quoted(text) => fields.push_literal(text),
                 Part::Escaped(text) => fields.push_literal(&text.replace(NUMBER, "\0")),
+                // `$a{b,c}` reads the variables `ab` and `ac`, but in zsh it reads `a`.
+                Part::Parameter { parameter, quoted: false }
+                    if !parameter.braced
+                        && super::syntax::is_name(&parameter.name)
+                        && continues_name(next)
+                        && !self.reads_as_zsh() =>
+                {
+                    fields.push_quoted(&Arg::unknown_words());
+                    skips_name = true;
+                }
                 Part::Parameter { parameter, quoted } => self.parameter(parameter, *quoted, next, fields)?,
                 Part::Command { body, quoted } => {
                     let output = self.substitute(body)?;
@@ -181,7 +197,19 @@ impl Analysis<'_> {
             return fields.push_split(value, Some(""));
         }
         let separators = self.separators();
-        fields.push_split(value, separators.as_deref());
+        let changes = |c: char| {
+            "*?".contains(c) || separators.as_ref().is_some_and(|separators| separators.contains(c))
+        };
+        match &value.origin {
+            // Unquoted, an item of a list is split and matched against files like any other text.
+            Origin::Each(items) if items.iter().any(|item| item.contains(changes)) => {
+                match &value.values()[..] {
+                    [only] => fields.push_split(&value.with_text(&**only), separators.as_deref()),
+                    _ => fields.push_split(value, None),
+                }
+            }
+            _ => fields.push_split(value, separators.as_deref()),
+        }
     }
 
     pub fn separators(&mut self) -> Option<String> {
@@ -359,6 +387,10 @@ impl Analysis<'_> {
         let content = if output == Content::Nothing { Content::Unknown } else { output };
         Ok(Arg { origin: Origin::Pipe(Rc::new(content)), sources, ..Arg::new(PIPE_PATH) })
     }
+}
+
+fn continues_name(next: Option<&Part>) -> bool {
+    matches!(next, Some(Part::Bare(text)) if text.bytes().next().is_some_and(super::syntax::is_name_byte))
 }
 
 /// `$(< file)`, which prints the file though it runs no command.

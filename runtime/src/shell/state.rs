@@ -177,14 +177,14 @@ impl State {
     fn join_variables(&mut self, other: &State) {
         for (name, variable) in Rc::make_mut(&mut self.variables) {
             if !other.variables.contains_key(name) {
+                variable.exported = false;
                 add(&mut variable.values, &[unknown_value()], unknown_value);
             }
         }
         for (name, theirs) in other.variables.iter() {
-            let is_new = !self.variables.contains_key(name);
             let ours = self.variable(name);
             add(&mut ours.values, &theirs.values, unknown_value);
-            ours.exported = theirs.exported && (ours.exported || is_new);
+            ours.exported &= theirs.exported;
             ours.binding = ours.binding.max(theirs.binding);
         }
     }

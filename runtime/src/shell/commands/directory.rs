@@ -8,7 +8,7 @@ use super::Call;
 use crate::files::path;
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::Access;
-use crate::shell::value::{Arg, UNKNOWN, is_known};
+use crate::shell::value::{Arg, Content, UNKNOWN, is_known};
 
 /// The variable that holds what `pushd` has put aside.
 const STACK: &str = "directory stack";
@@ -56,7 +56,11 @@ impl Analysis<'_> {
         } else {
             crate::shell::state::State { directories: Rc::new([self.frame.directory.clone()]), ..before }
         };
-        Ok(Outcome { on_failure: Some(failed), ..Outcome::default() })
+        let prints = !matches!(call.name(), "cd" | "chdir") || operands.iter().any(|word| word.text == "-");
+        Ok(Outcome {
+            on_failure: Some(failed),
+            output: if prints { Content::Unknown } else { Content::Nothing },
+        })
     }
 
     fn destinations(&self, target: &Arg) -> Vec<Rc<str>> {

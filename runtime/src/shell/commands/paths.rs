@@ -267,8 +267,18 @@ impl Analysis<'_> {
             Content::Text(text) => (**text).clone(),
             Content::File(path) => self.file_text(path).unwrap_or_else(Arg::unknown),
             Content::Names { selection, all } => {
-                let is_findable =
-                    self.surroundings.uses_disk && selection.starts.iter().all(|(start, _)| is_known(start));
+                // A listing would show what the line has just put there.
+                let gains_files = |start: &str| {
+                    let is_new = |file: &FileEffect| {
+                        file.access.changes()
+                            && path::parent(&file.path) == path::clean(start)
+                            && !Path::new(&file.path).exists()
+                    };
+                    selection.naming == crate::files::Naming::Entries && self.effects.files.iter().any(is_new)
+                };
+                let is_findable = !selection.starts.iter().any(|(start, _)| gains_files(start))
+                    && self.surroundings.uses_disk
+                    && selection.starts.iter().all(|(start, _)| is_known(start));
                 let names =
                     is_findable.then(|| selection.names(self.home(), self.surroundings.deadline)).flatten();
                 names.map_or_else(Arg::unknown, |names| Arg { possible: !all, ..Arg::each(names) })
