@@ -8,8 +8,6 @@ use super::path;
 
 /// Linux gives up after as many.
 const MOST_HOPS: usize = 40;
-/// No system call takes a longer path.
-const LONGEST_PATH: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -143,7 +141,7 @@ fn examine(path: &str) -> Node {
         return Node::Plain(Kind::Directory);
     }
     // These links would be read for this process, not for the one that is being judged.
-    if path.len() > LONGEST_PATH
+    if path.len() > path::LONGEST
         || path.starts_with("/proc/")
         || path.starts_with("/dev/std")
         || path == "/dev/fd"

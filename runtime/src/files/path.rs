@@ -1,5 +1,8 @@
 //! Paths as text. Nothing here looks at the disk.
 
+/// No system call takes a longer path, so a longer word is text.
+pub const LONGEST: usize = 4096;
+
 /// Drops empty and `.` components and lets each `..` cancel the one before it.
 pub fn clean(path: &str) -> String {
     let mut cleaned = String::with_capacity(path.len());

@@ -39,7 +39,6 @@ const VERBS: [(&str, Access); 6] = [
     ("list ls tree stat info exists", Access::List),
     ("read get view open cat search grep fetch show upload", Access::Read),
 ];
-const LONGEST_PATH: usize = 4096;
 
 #[derive(Clone, Copy)]
 struct Tool<'a> {
@@ -155,7 +154,7 @@ impl Judge<'_> {
             effects.sql.extend(hazards.into_iter().map(|hazard| Sql { hazard, run: None }));
             return Ok(());
         }
-        if is_among(TEXT_WORDS, last) || text.len() > LONGEST_PATH {
+        if is_among(TEXT_WORDS, last) || text.len() > path::LONGEST {
             return Ok(());
         }
         let from_url = path::from_file_url(text.trim().trim_start_matches("view-source:"));

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::cursor::{HEAD, Position};
+use crate::audit::MAX_LINE;
 use crate::files::Regular;
 use crate::fleet::disk::if_present;
-
-const MAX_LINE: usize = 65_536;
 
 /// A file as it was when opened. What is appended later waits for the next round.
 pub struct LogFile {

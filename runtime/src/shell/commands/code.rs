@@ -74,11 +74,9 @@ impl Analysis<'_> {
 
     /// Inline shell code in the current shell. Its literal parts are analysed even if others are unknown.
     pub(super) fn evaluate(&mut self, runner: &str, code: &Arg) -> Analysed<Outcome> {
-        const MOST_VARIANTS: usize = 64;
         self.spend_on_text(&code.text)?;
         let variants = code.values();
-        let is_literal =
-            variants.len() <= MOST_VARIANTS && !variants.iter().any(|text| text.contains(UNKNOWN));
+        let is_literal = super::are_literal(&variants);
         self.note_code(runner, if is_literal { CodeKind::Shell } else { CodeKind::Unknown }, &code.sources);
         self.line += 1;
         if !is_literal {

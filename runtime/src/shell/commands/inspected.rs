@@ -19,7 +19,6 @@ impl Analysis<'_> {
         code: &Arg,
         words: &[Arg],
     ) -> Analysed<()> {
-        const MOST_VARIANTS: usize = 64;
         let language = match language {
             Language::Python => Some(code::Language::Python),
             Language::Javascript => Some(code::Language::JavaScript),
@@ -28,8 +27,7 @@ impl Analysis<'_> {
             Language::Bash | Language::Posix | Language::Other => None,
         };
         let variants = code.values();
-        let is_literal =
-            variants.len() <= MOST_VARIANTS && !variants.iter().any(|text| text.contains(UNKNOWN));
+        let is_literal = super::are_literal(&variants);
         let mut kind = if is_literal { CodeKind::Opaque } else { CodeKind::Unknown };
         if let Some(language) = language.filter(|_| self.surroundings.inspects) {
             let arguments: Vec<_> = words.iter().map(|word| word.text.replace(NUMBER, "0")).collect();

@@ -167,3 +167,9 @@ impl Analysis<'_> {
         }
     }
 }
+
+/// Whether each text that some code may have is known, and they are few enough to read one by one.
+fn are_literal(variants: &[std::borrow::Cow<'_, str>]) -> bool {
+    const MOST_VARIANTS: usize = 64;
+    variants.len() <= MOST_VARIANTS && !variants.iter().any(|text| text.contains(super::UNKNOWN))
+}

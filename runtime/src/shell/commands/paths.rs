@@ -11,9 +11,6 @@ use crate::shell::analysis::{Analysed, Analysis, MOST_TEXT};
 use crate::shell::effects::{Access, FileEffect};
 use crate::shell::value::{Arg, Content, NUMBER, Origin, UNKNOWN, as_wildcard, is_known};
 
-/// No file's path is longer, so a longer word is text.
-const LONGEST_PATH: usize = 4096;
-
 impl Analysis<'_> {
     /// The path from the current directory. A leading unknown part may itself be absolute.
     pub fn absolute(&self, written: &str) -> String {
@@ -51,7 +48,7 @@ impl Analysis<'_> {
         access: Access,
         below: &Option<Rc<Filter>>,
     ) -> Analysed<()> {
-        if written.is_empty() || written.len() > LONGEST_PATH {
+        if written.is_empty() || written.len() > path::LONGEST {
             return Ok(());
         }
         self.spend(1)?;
