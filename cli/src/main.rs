@@ -7,35 +7,26 @@
 mod agents;
 mod approvals;
 mod audit;
-mod briefing;
-mod cases;
 mod checkup;
 mod commands;
-mod comparison;
 mod confine;
-mod credential;
 mod evidence;
 mod files;
 mod flags;
 mod fleet;
 mod gate;
-mod guards;
 mod history;
 mod policy;
-mod probe;
 mod process;
-mod progress;
 mod proxy;
-mod record;
 mod replay;
+mod review;
 mod scan;
-mod secret_mark;
 mod setup;
 mod signing;
 mod state;
-mod style;
+mod terminal;
 mod text;
-mod tripwire;
 mod warden;
 
 /// The release, as `minimumVersion` and the audit log see it.

@@ -13,10 +13,10 @@ use crate::agents::Origin;
 use crate::approvals::{self, Judged};
 use crate::audit::{self, Details, Event, Outcome};
 use crate::files::Stamp;
-use crate::guards::Installation;
+use crate::policy::guards::Installation;
 use crate::policy::{self, Cache, Identity, Loaded, Trust};
-use crate::secret_mark;
 use crate::signing::keys;
+use crate::state::secret_mark;
 use crate::text::printable;
 
 const DEADLINE: Duration = Duration::from_secs(5);

@@ -2,9 +2,11 @@
 
 mod acts;
 mod answer;
+pub mod briefing;
 mod claude_code;
 mod codex;
 mod copilot;
+pub mod credential;
 mod cursor;
 mod gemini_cli;
 mod input;

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::record;
+use crate::state::record;
 
 pub trait Shelved: Serialize + DeserializeOwned {
     const DIRECTORY: &str;

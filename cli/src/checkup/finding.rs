@@ -6,7 +6,7 @@ use std::io;
 use serde::Serialize;
 
 use crate::setup::{Change, Site};
-use crate::style::{Colour, Style};
+use crate::terminal::style::{Colour, Style};
 
 /// In the order of a report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

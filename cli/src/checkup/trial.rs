@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use crate::agents::{self, Answer};
 use crate::setup::{Installed, Invocation, Scope};
+use crate::state::tripwire::Session;
 use crate::text::excerpt;
-use crate::tripwire::Session;
 
 /// Marks the events of these calls in the audit log.
 pub const SESSION: &str = "cyberboar-doctor";

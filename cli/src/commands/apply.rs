@@ -8,10 +8,11 @@ use cyberboar_runtime::image::Image;
 use super::{Command, Run, Status, say};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage, hook};
 use crate::policy::{self, Cache, Identity, Trust};
+use crate::review::probe;
 use crate::setup::switches::{self, Kind};
 use crate::setup::{self, HookLine, Layout, Places, Plan, Scope, Site, find_program, full_path};
 use crate::signing::keys;
-use crate::{checkup, probe, process};
+use crate::{checkup, process};
 
 const AGENT: Flag =
     Flag::value("agent", "AGENT", "the agent whose settings to change").default("claude-code");

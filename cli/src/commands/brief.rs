@@ -10,14 +10,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 
 use super::{Command, Run};
+use crate::agents::briefing;
 use crate::agents::{self, Agent};
 use crate::flags::hook::{self, AGENT, ANCHOR, STATE};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::policy::{self, Cache, Identity, Trust};
 use crate::process::{self, Stream, signals};
 use crate::signing::keys;
+use crate::state;
 use crate::text::printable;
-use crate::{briefing, state};
 
 const POLICY: Flag = Flag { help: "policy or image to describe", ..hook::POLICY };
 const PUBKEY: Flag = Flag { help: "describe the policy only if this key signed it", ..hook::PUBKEY };

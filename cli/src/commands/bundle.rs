@@ -8,8 +8,8 @@ use super::sign::{self, EXPIRES, KEY, SERIAL};
 use super::{Command, Run, Status, say, warn};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::fleet::site::{self, BUNDLES, Page, Signatures, Sources};
-use crate::progress::Progress;
 use crate::signing::keys;
+use crate::terminal::progress::Progress;
 use crate::text::{hex, printable};
 
 const PUBKEY: Flag = Flag::value("pubkey", "FILE", "public key that all policies are signed with")

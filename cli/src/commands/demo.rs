@@ -6,7 +6,7 @@ use cyberboar_runtime::{Decision, judge};
 
 use super::{Command, Run, Status, say};
 use crate::flags::{Args, Operands, Syntax};
-use crate::probe::{Kind, Probe};
+use crate::review::probe::{Kind, Probe};
 
 pub const COMMAND: Command = Command {
     name: "demo",

@@ -4,9 +4,9 @@ use anyhow::{Result, anyhow};
 use cyberboar_compiler::Compiled;
 
 use super::{Command, Run, Status, print_json, say};
-use crate::comparison;
 use crate::flags::{Args, Flag, Operands, Syntax};
 use crate::policy::PolicyFile;
+use crate::review::comparison;
 
 const JSON: Flag = Flag::switch("json", "print one JSON object");
 

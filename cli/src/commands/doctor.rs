@@ -7,7 +7,7 @@ use crate::checkup::{self, Finding, Level, Survey};
 use crate::confine::inside;
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::setup::{Change, LAYOUTS, Layout, Places};
-use crate::style::{Colour, Style};
+use crate::terminal::style::{Colour, Style};
 use crate::text::count;
 
 pub const AGENT: Flag = Flag::value("agent", "AGENT", "only this agent, or these with commas between");

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::{Command, Run, Status, say, warn};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
-use crate::probe::{self, Kind, Probe};
 use crate::process::Stream;
+use crate::review::probe::{self, Kind, Probe};
 
 const POLICY: Flag = Flag::value("policy", "FILE", "policy or image").variable("CYBERBOAR_POLICY").required();
 const LINE: Flag = Flag::value("command", "LINE", "judge a Bash command line");

@@ -13,9 +13,10 @@ use crate::checkup::{self, Finding, Level};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::Person;
 use crate::policy::usual;
+use crate::review::probe;
 use crate::setup::{self, Change, HookLine, Installed, LAYOUTS, Layout, Places, Plan, Scope, Site, switches};
-use crate::style::{Colour, Style};
-use crate::{agents, probe, process, state};
+use crate::terminal::style::{Colour, Style};
+use crate::{agents, process, state};
 
 const SCOPE: Flag =
     Flag { help: "user, for all your projects; or project, to share it with the team", ..apply::SCOPE };

@@ -14,7 +14,7 @@ use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::history::{Criteria, Filter, Form, Log};
 use crate::process::Stream;
 use crate::setup::LAYOUTS;
-use crate::style::Style;
+use crate::terminal::style::Style;
 use crate::text::count;
 
 pub const AUDIT: Flag =

@@ -6,7 +6,7 @@ use cyberboar_runtime::Decision;
 use super::{Command, Run, Status, say};
 use crate::flags::help::columns;
 use crate::flags::{Args, Flag, Operands, Syntax};
-use crate::probe;
+use crate::review::probe;
 use crate::text::count;
 
 const POLICY: Flag =

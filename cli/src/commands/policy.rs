@@ -15,8 +15,9 @@ use crate::flags::{Args, Flag, Operands, Syntax};
 use crate::gate::factors;
 use crate::gate::ledger::{self, Entry};
 use crate::policy::{self, Accepted, LoadError, PolicyFile};
+use crate::review::comparison;
 use crate::text::{excerpt, hex, printable};
-use crate::{VERSION, comparison, gate};
+use crate::{VERSION, gate};
 
 const YES: Flag = Flag::switch("yes", "accept a looser policy without asking, unless a factor is enrolled");
 const JSON: Flag = Flag::switch("json", "print one JSON array");

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::{Command, Run, Status, diff, print_json, say};
 use crate::flags::{Args, Flag, Operands, Syntax};
-use crate::probe;
 use crate::replay::replay;
+use crate::review::probe;
 
 const POLICY: Flag = Flag::value("policy", "FILE", "policy or image").variable("CYBERBOAR_POLICY").required();
 const HOME: Flag = Flag::value("home", "DIR", "what ~ meant in the calls, instead of $HOME");

@@ -6,7 +6,7 @@ use super::approve::POLICY;
 use super::{Command, Run, Status, print_json, say};
 use crate::flags::{Args, Flag, Operands, Syntax};
 use crate::policy::usual;
-use crate::probe;
+use crate::review::probe;
 use crate::scan::scan;
 use crate::text::printable;
 

@@ -13,9 +13,9 @@ use crate::checkup::{self, Finding, Level, Survey, trial};
 use crate::flags::{Args, Operands, Syntax};
 use crate::history::{Entry, Log};
 use crate::setup::{Installed, LAYOUTS};
-use crate::style::{Colour, Style};
+use crate::state::tripwire::{self, Record};
+use crate::terminal::style::{Colour, Style};
 use crate::text::printable;
-use crate::tripwire::{self, Record};
 
 pub const COMMAND: Command = Command {
     name: "status",

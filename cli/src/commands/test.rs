@@ -3,9 +3,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Command, Run, Status, say};
-use crate::cases::{self, Case};
 use crate::flags::{Args, Flag, Operands, Syntax};
-use crate::probe;
+use crate::review::cases::{self, Case};
+use crate::review::probe;
 
 const POLICY: Flag = Flag::value("policy", "FILE", "policy or image under test").required();
 const CASES: Flag =

@@ -6,8 +6,8 @@ use super::approve::{STATE, state_directory};
 use super::{Command, Run, Status, say, warn};
 use crate::agents;
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
+use crate::state::tripwire::{self, Record, Session};
 use crate::text::{count, printable};
-use crate::tripwire::{self, Record, Session};
 
 const SESSION: Flag = Flag::value("session", "ID", "forget this session");
 const AGENT: Flag = Flag::value("agent", "AGENT", "the agent that owns --session").default("claude-code");

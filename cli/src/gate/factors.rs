@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Person, Totp};
-use crate::record;
+use crate::state::record;
 
 /// Exists exactly while a factor is enrolled.
 const FILE: &str = "factors.json";

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jiff::fmt::temporal::DateTimePrinter;
 
 use super::Entry;
-use crate::style::{Colour, Style};
+use crate::terminal::style::{Colour, Style};
 use crate::text::{escape_json, is_plain, printable};
 
 #[derive(Clone, Copy)]

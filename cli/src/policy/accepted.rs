@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Source;
+use crate::state::{self, record};
 use crate::text::{hex, printable, shell_word};
-use crate::{record, state};
 
 #[derive(Serialize, Deserialize)]
 struct Stored {

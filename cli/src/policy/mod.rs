@@ -4,6 +4,7 @@ mod accepted;
 mod cache;
 mod error;
 mod file;
+pub mod guards;
 mod held;
 mod load;
 mod staged;

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::referee::Screen;
+use crate::agents;
 use crate::files::{self, Stamp};
+use crate::state::{self, record};
 use crate::text::{excerpt, printable, shell_word};
-use crate::{agents, record, state};
 
 const DIRECTORY: &str = "pins";
 /// Of all the definitions kept for one server; a record holds a little more.

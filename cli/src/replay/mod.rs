@@ -18,7 +18,7 @@ use anyhow::{Context as _, Result, ensure};
 use cyberboar_compiler::Compiled;
 use cyberboar_runtime::Context;
 
-use crate::progress::Progress;
+use crate::terminal::progress::Progress;
 use judges::Judges;
 use reader::Reader;
 use report::Report;

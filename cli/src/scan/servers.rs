@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::report::Item;
 use super::{Scan, safe};
-use crate::credential::{holds_credential, is_credential};
+use crate::agents::credential::{holds_credential, is_credential};
 
 /// Keys whose objects become a server's environment or headers.
 const PASSED_ON: [&str; 4] = ["env", "environment", "headers", "http_headers"];

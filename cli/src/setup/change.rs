@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::document::Document;
-use crate::credential;
+use crate::agents::credential;
 use crate::files::{self, Staged};
 
 const MAX_SETTINGS: usize = 16 << 20;

@@ -19,13 +19,14 @@ use crate::audit::Details;
 use crate::confine::inside::{self, Moment};
 use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, LOG, PUBKEY, STATE};
 use crate::flags::{Args, Usage};
-use crate::guards::Installation;
+use crate::policy::guards::Installation;
 use crate::policy::{Cache, Identity, Loaded, Trust};
 use crate::process::Stream;
 use crate::signing::keys;
+use crate::state::secret_mark;
+use crate::state::tripwire::Session;
 use crate::text::printable;
-use crate::tripwire::Session;
-use crate::{files, policy, secret_mark};
+use crate::{files, policy};
 use watchdog::Watched;
 
 pub const COMMAND: Command = Command {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use cyberboar_runtime::{Action, Change, Context, McpCall, McpNaming};
 
-use crate::guards::Installation;
+use crate::policy::guards::Installation;
 use crate::policy::{self, Cache, Identity, Loaded, Trust};
 use crate::state;
 

@@ -7,7 +7,7 @@ use cyberboar_compiler::yaml::{self, Error, Field, Keys, Outline};
 use cyberboar_runtime::Decision;
 
 use crate::files;
-use crate::probe::{Kind, Probe};
+use crate::review::probe::{Kind, Probe};
 
 const MAX_CASES: usize = 1000;
 const MAX_NAME: usize = 200;

@@ -9,7 +9,7 @@ use cyberboar_compiler::compare::{
 };
 use serde::Serialize;
 
-use crate::probe;
+use crate::review::probe;
 use crate::text::printable;
 
 /// Witnesses are judged as `explain` would judge them here, with `policy` as the installed file.

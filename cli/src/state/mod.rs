@@ -1,4 +1,8 @@
-//! The state directory.
+//! The state directory, and what a hook remembers in it.
+
+pub mod record;
+pub mod secret_mark;
+pub mod tripwire;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,4 @@
+//! Output that only a terminal gets.
+
+pub mod progress;
+pub mod style;
