@@ -15,6 +15,7 @@ mod opencode;
 pub mod outcome;
 mod patch;
 pub mod paths;
+pub mod refusals;
 mod settings;
 mod tools;
 

@@ -19,7 +19,7 @@ use crate::setup::switches::{self, Kind};
 use crate::setup::{self, HookLine, Installed, Layout, Places, Plan, Scope, Site, find_program};
 
 /// A command line that does nothing passes under every policy.
-const PASSES: &str = "# cyberboar doctor";
+const PASSES: &str = "";
 /// A guard denies this under every policy.
 const IS_DENIED: &str = "rm ~/.claude/settings.json";
 
@@ -127,11 +127,7 @@ fn check_line(report: &mut Report<'_>, installed: &Installed, line: &HookLine, a
     let policy = load_policy(&path, line, site);
     match &policy {
         Ok(policy) => resources::check_policy(report, &path, policy, line),
-        Err(error) => report.add(
-            Level::Problem,
-            format_args!("{error:#}"),
-            "correct or restore the policy, its signature or its key; cyberboar check and verify say more",
-        ),
+        Err(error) => report.add(Level::Problem, format_args!("{error:#}"), resources::remedy(&path, line)),
     }
     resources::check_log(report, line);
     let is_stray = Path::new(&line.policy).is_relative() && site.scope != Scope::Project;
@@ -159,11 +155,12 @@ fn check_line(report: &mut Report<'_>, installed: &Installed, line: &HookLine, a
         apply
     };
     let mut problems = missing.iter().chain(&installed.gaps).peekable();
-    if problems.peek().is_none() && plan.as_ref().is_some_and(Plan::is_needed) {
-        report.add_fixable(
-            Level::Warning,
-            "the settings are not what apply would write for the policy as it is now",
-        );
+    if let Some(plan) = plan.as_ref().filter(|plan| problems.peek().is_none() && plan.is_needed()) {
+        let lag = match plan.changes_deny_rules() {
+            true => "its copy of the policy's deny rules is out of date, and still in force",
+            false => "the settings are not what apply would write for the policy as it is now",
+        };
+        report.add_fixable(Level::Warning, lag);
     }
     for problem in problems {
         if plan.is_some() {

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use rustix::fs::{Access, access};
 
 use super::finding::{Level, Report};
-use crate::files::Regular;
+use crate::files::{self, Regular};
 use crate::policy::{self, Cache, Identity, Loaded, PolicyFile, Trust};
 use crate::setup::{HookLine, Site};
 use crate::signing::{Expiry, keys};
@@ -28,11 +28,23 @@ pub fn load_policy<'a>(path: &'a Path, line: &HookLine, site: &Site) -> Result<L
     Ok(policy)
 }
 
+/// What to do about a policy that does not load, or whose signature or image is wanting.
+pub fn remedy(path: &Path, line: &HookLine) -> String {
+    let policy = shell_word(&path.to_string_lossy());
+    match line.pubkey {
+        None => format!("correct or restore the policy; cyberboar check {policy} says more"),
+        // Only `pull` leaves a lock, and the signing key is not on such a machine.
+        Some(_) if files::sibling(path, policy::LOCK).exists() => {
+            "have a new bundle published with this hook's key, and run cyberboar pull".into()
+        }
+        Some(_) => format!(
+            "if its text is right, sign it again: cyberboar sign --key KEY --serial N --expires 720h {policy}"
+        ),
+    }
+}
+
 pub fn check_policy(report: &mut Report<'_>, path: &Path, policy: &Loaded<'_>, line: &HookLine) {
-    let sign = format!(
-        "sign it again: cyberboar sign --key KEY --serial N --expires 720h {}",
-        shell_word(&path.to_string_lossy())
-    );
+    let sign = remedy(path, line);
     if let Expiry::At(time) = policy.expiry()
         && time.duration_since(Timestamp::now()) < EXPIRY_WARNING
     {

@@ -51,7 +51,10 @@ pub fn ask(installed: &Installed, invocation: &Invocation, command: &str) -> Res
     let starts_beside_settings = site.layout.is(agents::CURSOR) && site.scope != Scope::Project;
     process.current_dir(site.file.parent().filter(|_| starts_beside_settings).unwrap_or(project));
     process.envs(site.layout.project_variables.iter().map(|name| (name, project)));
-    let answer = run(process, &agent.shell_input(command, project, SESSION), site.layout.timeout);
+    // Whoever reads the log should not take this for an agent's doing.
+    let command = format!("{command} # a test by cyberboar, not run");
+    let answer =
+        run(process, &agent.shell_input(command.trim_start(), project, SESSION), site.layout.timeout);
 
     if let Some(state) = installed.line.as_ref().and_then(|line| line.state_directory(site)) {
         _ = Session { state: &state, agent: agent.name(), id: SESSION }.forget();

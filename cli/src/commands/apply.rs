@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -7,12 +7,12 @@ use cyberboar_runtime::image::Image;
 
 use super::{Command, Run, Status, say};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage, hook};
-use crate::policy::{self, Cache, Identity, Trust};
+use crate::policy::{self, Cache, Identity, Loaded, Trust};
 use crate::review::probe;
 use crate::setup::switches::{self, Kind};
 use crate::setup::{self, HookLine, Layout, Places, Plan, Scope, Site, find_program, full_path};
 use crate::signing::keys;
-use crate::{checkup, process};
+use crate::{checkup, process, state};
 
 const AGENT: Flag =
     Flag::value("agent", "AGENT", "the agent whose settings to change").default("claude-code");
@@ -31,7 +31,8 @@ const OUTCOMES: Flag = Flag::switch("outcomes", "with --audit, also log how each
 pub const STATE: Flag = Flag::value("state", "DIR", "the hook's state directory, instead of the user's");
 const PUBKEY: Flag =
     Flag::value("pubkey", "FILE", "have the hook deny every call unless this key signed the policy");
-const ALLOW_UNSIGNED: Flag = Flag::switch("allow-unsigned", "install a managed hook without --pubkey");
+const ALLOW_UNSIGNED: Flag =
+    Flag::switch("allow-unsigned", "do without --pubkey in a managed hook, or one that had a key");
 const LOCK: Flag =
     Flag::switch("lock", "let users neither add nor disable hooks (managed Claude Code and Codex)");
 const PLATFORM: Flag = Flag::value("platform", "NAME", "empty for Linux and macOS; windows is not supported");
@@ -83,22 +84,36 @@ fn run(args: &Args<'_>) -> Result<Status> {
     }
     let deadline = args.needed_text(&hook::DEADLINE)?;
     check_deadline(deadline, site.layout)?;
-    let path = args.path(&POLICY).context("give --policy: without one the hook denies every call")?;
-    let policy = probe::load(path)?;
+    let mut choices = Choices::new(args, &site);
+    let path = choices.path(&POLICY, |old| Some(old.policy));
+    let path = path.context("give --policy: without one the hook denies every call")?;
+    let policy = probe::load(&path)?;
     // An unset shell variable must not switch verification off.
-    let pubkey = args.has(&PUBKEY).then(|| args.needed_path(&PUBKEY)).transpose()?;
-    pubkey.map(keys::read_public).transpose()?;
+    args.has(&PUBKEY).then(|| args.needed_path(&PUBKEY)).transpose()?;
+    let pubkey = choices.path(&PUBKEY, |old| old.pubkey.filter(|_| !args.is_on(&ALLOW_UNSIGNED)));
+    pubkey.as_deref().map(keys::read_public).transpose()?;
+    let (audit, state) = (choices.path(&AUDIT, |old| old.audit), choices.path(&STATE, |old| old.state));
+    if args.is_on(&OUTCOMES) && (audit.is_none() || !site.layout.reports_outcomes()) {
+        return Err(
+            Usage::wrong("--outcomes needs --audit, and an agent other than cursor and opencode").into()
+        );
+    }
     let line = HookLine {
-        pubkey: pubkey.map(written).transpose()?,
+        pubkey: pubkey.as_deref().map(written).transpose()?,
+        state: state.as_deref().map(written).transpose()?,
         deadline: deadline.into(),
         outcomes: args.is_on(&OUTCOMES),
-        ..line(args, &site, path, args.path(&AUDIT))?
+        ..line(args, &site, &path, audit.as_deref())?
     };
 
     let (mut plan, mut refusals) = prepare(&site, &line, policy.image(), args.is_on(&LOCK))?;
-    refusals.extend(
-        checkup::load_policy(&line.policy_path(&site), &line, &site).err().map(|error| format!("{error:#}")),
-    );
+    if let Err(error) = checkup::load_policy(&line.policy_path(&site), &line, &site) {
+        refusals.push(format!("{error:#}"));
+        if line.pubkey.is_some() && !args.has(&PUBKEY) {
+            refusals.push("the hook's key is kept unless you give --pubkey or --allow-unsigned".into());
+        }
+    }
+    plan.notes.splice(..0, choices.notes);
     if args.is_on(&WRITE) && !refusals.is_empty() {
         bail!("nothing was written: {}", refusals.join("; "));
     }
@@ -109,6 +124,37 @@ fn run(args: &Args<'_>) -> Result<Status> {
     }
     say(format_args!("\nNotes:\n  - {}", plan.notes.join("\n  - ")))?;
     Ok(Status::Success)
+}
+
+/// The files that the flags name, or else those of the hook that is there. Otherwise a change of policy
+/// would also end logging and verification.
+struct Choices<'a> {
+    args: &'a Args<'a>,
+    installed: Option<HookLine>,
+    notes: Vec<String>,
+}
+
+impl<'a> Choices<'a> {
+    fn new(args: &'a Args<'a>, site: &Site) -> Self {
+        let mut installed = setup::inspect(site).ok().flatten().and_then(|hook| hook.line);
+        // A project's settings may have come with a clone, which must not choose where the hook writes.
+        if let Some(line) = installed.as_mut().filter(|_| site.scope.is_in_project()) {
+            line.state = None;
+            let usual = line.state_directory(site).map(|state| state.join(state::AUDIT_LOG));
+            line.audit.take_if(|audit| usual != Some(audit.as_str().into()));
+            line.policy = line.policy_path(site).to_string_lossy().into();
+        }
+        Self { args, installed, notes: Vec::new() }
+    }
+
+    fn path(&mut self, flag: &Flag, before: impl FnOnce(HookLine) -> Option<String>) -> Option<PathBuf> {
+        if self.args.has(flag) {
+            return self.args.path(flag).map(Into::into);
+        }
+        let kept = self.installed.clone().and_then(before)?;
+        self.notes.push(format!("kept from the installed hook: --{} {kept}", flag.name));
+        Some(kept.into())
+    }
 }
 
 fn site(args: &Args<'_>) -> Result<Site> {
@@ -125,11 +171,6 @@ fn site(args: &Args<'_>) -> Result<Site> {
     }
     if args.is_on(&LOCK) && (scope != Scope::Managed || layout.lock_switches.is_empty()) {
         return Err(Usage::wrong("--lock is for the managed scope of claude-code and codex").into());
-    }
-    if args.is_on(&OUTCOMES) && (args.path(&AUDIT).is_none() || !layout.reports_outcomes()) {
-        return Err(
-            Usage::wrong("--outcomes needs --audit, and an agent other than cursor and opencode").into()
-        );
     }
     Site::new(layout, scope, &places(args)?)
 }
@@ -195,10 +236,14 @@ fn within(project: &Path, policy: &Path) -> Result<String> {
     })
 }
 
-/// The plan with all its notes, and the reasons not to write it.
+/// The plan with all its notes, and the reasons not to write it. `policy` is the file as it stands.
 pub fn prepare(site: &Site, line: &HookLine, policy: &Image, lock: bool) -> Result<(Plan, Vec<String>)> {
-    let mut plan = setup::install(site, line, policy, lock)?;
-    let (mut refusals, mut notes) = (Vec::new(), Vec::new());
+    // An edit that nobody has accepted must not reach the agent's own rules either.
+    let path = line.policy_path(site);
+    let in_force = checkup::load_policy(&path, line, site).ok();
+    let mut plan = setup::install(site, line, in_force.as_ref().map_or(policy, Loaded::image), lock)?;
+    let mut notes = Vec::from_iter(in_force.as_ref().and_then(Loaded::notice).map(str::to_owned));
+    let mut refusals = Vec::new();
     let start = site.scope.is_in_project().then_some(&*site.places.project);
     // The user's own switch is not for a lock to overwrite.
     let now = switches::find(site, start, None)
@@ -239,7 +284,7 @@ fn carry_out(plan: &Plan, writes: bool) -> Result<()> {
 }
 
 /// So that not even the first call has to compile the policy. A managed hook runs as other users.
-pub fn cache(site: &Site, line: &HookLine) -> Result<()> {
+fn cache(site: &Site, line: &HookLine) -> Result<()> {
     if line.pubkey.is_none() && site.scope != Scope::Managed {
         let cache = line.state_directory(site).map(|state| Cache::writable(&state));
         policy::load(&line.policy_path(site), Trust::Unsigned(cache), &mut Identity::default())?;

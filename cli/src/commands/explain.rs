@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::absolute;
+use std::path::{PathBuf, absolute};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,10 +8,13 @@ use serde::Serialize;
 
 use super::{Command, Run, Status, say, warn};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
+use crate::policy::usual;
 use crate::process::Stream;
 use crate::review::probe::{self, Kind, Probe};
+use crate::text::printable;
 
-const POLICY: Flag = Flag::value("policy", "FILE", "policy or image").variable("CYBERBOAR_POLICY").required();
+const POLICY: Flag = Flag::value("policy", "FILE", "policy or image, instead of the one that init wrote")
+    .variable("CYBERBOAR_POLICY");
 const LINE: Flag = Flag::value("command", "LINE", "judge a Bash command line");
 const READ: Flag = Flag::value("read", "PATH", "judge reading a path");
 const WRITE: Flag = Flag::value("write", "PATH", "judge writing a path");
@@ -51,7 +54,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 fn run(args: &Args<'_>) -> Result<Status> {
     let probe = question(args)?;
-    let path = args.needed_path(&POLICY)?;
+    let path = &policy_path(args, &probe)?;
     let mut policy = probe::load(path)?;
     let context = probe.context(path, TIME_LIMIT)?;
     let verdict = policy.judge_or_fail(&[probe.action()], &context)?;
@@ -72,6 +75,17 @@ fn run(args: &Args<'_>) -> Result<Status> {
         }
     }
     Ok(Status::Success)
+}
+
+fn policy_path(args: &Args<'_>, probe: &Probe) -> Result<PathBuf, Usage> {
+    if let Some(path) = args.path(&POLICY) {
+        return Ok(path.into());
+    }
+    let usual = usual::near(&probe.cwd, std::env::home_dir().as_deref());
+    let usual = usual.filter(|path| !args.has(&POLICY) && path.exists());
+    usual
+        .inspect(|path| warn(format_args!("Policy: {}", printable(path.display()))))
+        .ok_or_else(|| Usage::wrong("--policy is required, unless init has written one"))
 }
 
 fn question(args: &Args<'_>) -> Result<Probe> {

@@ -9,13 +9,14 @@ use super::apply::{self, DIR, MANAGED_DIR, PROGRAM, STATE};
 use super::doctor::{self, AGENT};
 use super::{Command, Run, Status, say};
 use crate::checkup::trial::{self, Reply};
-use crate::checkup::{self, Finding, Level};
+use crate::checkup::{self, Finding, Level, Survey};
 use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::Person;
 use crate::policy::usual;
 use crate::review::probe;
 use crate::setup::{self, Change, HookLine, Installed, LAYOUTS, Layout, Places, Plan, Scope, Site, switches};
 use crate::terminal::style::{Colour, Style};
+use crate::text::shell_word;
 use crate::{agents, process, state};
 
 const SCOPE: Flag =
@@ -23,20 +24,21 @@ const SCOPE: Flag =
 const POLICY: Flag =
     Flag::value("policy", "FILE", "the policy to use; a starter is written there if there is none");
 const AUDIT: Flag = Flag::value("audit", "FILE", "the log, instead of audit.jsonl in the state directory");
-const WRITE: Flag = Flag::switch("write", "install, instead of previewing");
+const REMOVE: Flag = Flag::switch("remove", "take the hooks out again; the policy and the log stay");
+const WRITE: Flag = Flag::switch("write", "change the files, instead of previewing");
 
 pub const COMMAND: Command = Command {
     name: "init",
     summary: "guard the agents on this machine with a starter policy (preview unless --write)",
     syntax: Syntax {
-        flags: &[&AGENT, &SCOPE, &DIR, &MANAGED_DIR, &POLICY, &PROGRAM, &AUDIT, &STATE, &WRITE],
+        flags: &[&AGENT, &SCOPE, &DIR, &MANAGED_DIR, &POLICY, &PROGRAM, &AUDIT, &STATE, &REMOVE, &WRITE],
         operands: Operands::None,
     },
     run: Run::Parsed(run),
 };
 
 const STARTER: &str = include_str!("starter.yaml");
-const EXAMPLES: [&str; 2] = ["git status", "cat .env"];
+const EXAMPLES: [&str; 2] = ["git status", "git push --force origin main"];
 
 /// What is to be done for one agent.
 struct Job {
@@ -51,8 +53,12 @@ fn run(args: &Args<'_>) -> Result<Status> {
     if !matches!(scope, Scope::User | Scope::Project) {
         return Err(Usage::wrong("init takes --scope user or project; apply has the others").into());
     }
+    let chosen = doctor::chosen(args)?;
+    if args.is_on(&REMOVE) {
+        return remove(args, &chosen.unwrap_or(LAYOUTS.into()), scope, &places);
+    }
     let present = || LAYOUTS.into_iter().filter(|layout| layout.is_present(&places)).collect();
-    let layouts: Vec<_> = doctor::chosen(args)?.unwrap_or_else(present);
+    let layouts: Vec<_> = chosen.unwrap_or_else(present);
     ensure!(!layouts.is_empty(), "found no agent; name yours with --agent: {}", agents::names().join(", "));
     say(format_args!(
         "Agents: {}",
@@ -91,20 +97,61 @@ fn run(args: &Args<'_>) -> Result<Status> {
     let is_used = |_: &&Change| jobs.iter().any(|job| job.line.policy_path(&job.site) == path);
     let changes: Vec<_> =
         starter.iter().filter(is_used).chain(jobs.iter().flat_map(|job| &job.changes)).collect();
-    let style = Style::of_output();
+    if carry_out(args, &changes, &failures)? { prove(&jobs, failures) } else { Ok(Status::Success) }
+}
+
+/// Without `--write` it shows the changes and asks. Says whether they were made.
+fn carry_out(args: &Args<'_>, changes: &[&Change], failures: &[Finding]) -> Result<bool> {
     if !args.is_on(&WRITE) && !changes.is_empty() {
         changes.iter().try_for_each(|change| say(format_args!("\n{}", change.difference())))?;
-        failures.iter().try_for_each(|failure| failure.print(style))?;
-        if !Person::at_terminal().map_or(Ok(false), |person| person.confirms("\nInstall now?"))? {
-            say("\nNothing was written. To install, run this again with --write.")?;
-            return Ok(Status::Success);
+        failures.iter().try_for_each(|failure| failure.print(Style::of_output()))?;
+        if !Person::at_terminal().map_or(Ok(false), |person| person.confirms("\nMake these changes?"))? {
+            say("\nNothing was written. To make these changes, run this again with --write.")?;
+            return Ok(false);
         }
     }
     for change in changes {
         change.commit()?;
         say(change.outcome())?;
     }
-    prove(&jobs, failures, style)
+    Ok(true)
+}
+
+fn remove(args: &Args<'_>, layouts: &[&'static Layout], scope: Scope, places: &Places) -> Result<Status> {
+    let (mut plans, mut failures) = (Vec::new(), Vec::new());
+    for &layout in layouts {
+        let site = Site::new(layout, scope, places)?;
+        match setup::uninstall(&site) {
+            Ok(plan) => plans.push(plan),
+            // A file that never had a hook may be as broken as it likes.
+            Err(_) if matches!(setup::inspect(&site), Ok(None)) => {}
+            Err(error) => failures.push(skipped(layout, &error)),
+        }
+    }
+    let changes: Vec<_> = plans.iter().flat_map(Plan::changes).filter(|change| change.is_needed()).collect();
+    if !carry_out(args, &changes, &failures)? {
+        return Ok(Status::Success);
+    }
+    // A hook that outlives the binary blocks every call.
+    for Installed { site, .. } in Survey::new(layouts, places).hooks {
+        let (agent, scope) = (site.layout.name(), site.scope.name());
+        let mut fix = format!("run cyberboar apply --agent {agent} --scope {scope} --remove --write");
+        if site.scope.is_in_project() {
+            fix += &format!(" --dir {}", shell_word(&site.places.project.to_string_lossy()));
+        }
+        failures.push(Finding::new(Level::Warning, "this hook remains", fix).at(&site));
+    }
+    failures.iter().try_for_each(|finding| finding.print(Style::of_output()))?;
+    say(match changes.is_empty() {
+        true => "There was no hook to take out.",
+        false => "The policy and the log stay. Start a new session of each agent.",
+    })?;
+    Ok(status(&failures))
+}
+
+fn status(findings: &[Finding]) -> Status {
+    let has_problem = findings.iter().any(|finding| finding.level == Level::Problem);
+    if has_problem { Status::Failure } else { Status::Success }
 }
 
 fn usual_policy(scope: Scope, places: &Places) -> Result<PathBuf> {
@@ -149,7 +196,8 @@ fn skipped(layout: &Layout, error: &anyhow::Error) -> Finding {
 }
 
 /// Runs each hook as its agent would, and shows two calls.
-fn prove(jobs: &[Job], mut findings: Vec<Finding>, style: Style) -> Result<Status> {
+fn prove(jobs: &[Job], mut findings: Vec<Finding>) -> Result<Status> {
+    let style = Style::of_output();
     let mut hooks = Vec::new();
     for job in jobs {
         hooks.extend(setup::inspect(&job.site)?);
@@ -178,9 +226,5 @@ fn prove(jobs: &[Job], mut findings: Vec<Finding>, style: Style) -> Result<Statu
         }
         say("\nStart a new session of each agent. `cyberboar log` shows what is decided.")?;
     }
-    Ok(if findings.iter().any(|finding| finding.level == Level::Problem) {
-        Status::Failure
-    } else {
-        Status::Success
-    })
+    Ok(status(&findings))
 }

@@ -133,7 +133,7 @@ pub fn run(words: &[&OsStr]) -> u8 {
             let wants_help = matches!(help::COMMAND.syntax.parse(rest), Err(Usage::Help));
             return if wants_help { Status::Success } else { Status::Usage } as u8;
         }
-        warn(format_args!("cyberboar: unknown command {name:?}\n\n{}", help::overview()));
+        warn(format_args!("{}\n\ncyberboar: {}", help::overview(), help::unknown(&name)));
         return Status::Usage as u8;
     };
     match command.run {

@@ -1,13 +1,17 @@
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::Path;
+use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
-use super::{Command, Run, Status, warn};
+use super::{Command, Run, Status, print_json, warn};
+use crate::agents::refusals;
 use crate::audit::{self, Details, Event};
 use crate::confine::inside::{self, Moment};
 use crate::flags::hook::{self, AGENT, STATE, SYNTAX};
-use crate::process::{self, Stream};
+use crate::process::{self, Stream, signals};
 use crate::{agents, files};
 
 pub const COMMAND: Command = Command {
@@ -31,6 +35,9 @@ fn record(words: &[&OsStr]) -> Result<()> {
     let agent = agents::named(args.needed_text(&AGENT)?)?;
     let input =
         files::read_limited(&Stream::Input.file(), MAX_INPUT, 4096).context("cannot read the input")?;
+    if let Some(refused) = refusals::hook_inputs(&input) {
+        return judge_late(words, &refused);
+    }
     if inside::is_confined() {
         let answer = inside::hook(Moment::AfterTool, &args, &input)?;
         answer.stderr.lines().for_each(warn);
@@ -49,4 +56,22 @@ fn record(words: &[&OsStr]) -> Result<()> {
     Event::outcome(agent.name(), report.outcome, Details::of(report.origin, report.tool, report.cwd, None))
         .and_then(|event| audit::record(&log, state.as_deref(), event))
         .with_context(|| format!("cannot write {}", log.display()))
+}
+
+/// Puts calls that the agent refused by itself to the hook, so that the log and the tripwire have them too.
+fn judge_late(flags: &[&OsStr], inputs: &[Value]) -> Result<()> {
+    signals::ignore_broken_pipes();
+    let mut reasons = String::new();
+    for input in inputs {
+        let mut hook = std::process::Command::new(process::executable()?);
+        hook.arg("hook").args(flags).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut hook = hook.spawn().context("cannot start the hook")?;
+        // A hook may answer without reading everything.
+        _ = hook.stdin.take().map(|mut stdin| stdin.write_all(input.to_string().as_bytes()));
+        reasons += &String::from_utf8_lossy(&hook.wait_with_output()?.stderr);
+    }
+    if !reasons.is_empty() {
+        print_json(&refusals::explanation(&reasons))?;
+    }
+    Ok(())
 }

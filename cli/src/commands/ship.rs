@@ -84,7 +84,8 @@ impl Shipper<'_> {
                 (url.to_string(), Receiver::Collector(Collector::new(url, &self.roots, warning)?.into()))
             }
             None => {
-                let identity = Identity::required(self.state)?;
+                let identity =
+                    Identity::required(self.state).context("without --otlp, events go to the console")?;
                 (format!("{}{EVENTS}", identity.console), Receiver::Console(identity.into()))
             }
         };

@@ -152,7 +152,11 @@ impl Overview {
             text.extend(policy_name.iter().map(|name| format!(", policy {name}")));
             text.extend(mode.iter().map(|mode| format!(", {mode} mode")));
             text.extend(expires.iter().map(|time| format!(", signed, expires {time}")));
-            if *live { style.say(Colour::Green, "on", text)? } else { style.say(Colour::Red, "off", text)? }
+            if *live {
+                style.say(Colour::Green, "on", text)?
+            } else {
+                style.say(Colour::Red, "broken", text)?
+            }
         }
         self.findings.iter().try_for_each(|finding| finding.print(style))?;
         for Record { agent, session, .. } in &self.locked_sessions {

@@ -147,8 +147,10 @@ impl Syntax {
 
     fn check_operands(&self, operands: &[&OsStr]) -> Result<(), Usage> {
         Err(Usage::Wrong(match (self.operands, operands) {
-            (Operands::None, [stray, ..])
-            | (Operands::Optional(_) | Operands::One(_), [_, stray, ..])
+            (Operands::None, [stray, ..]) => {
+                format!("unexpected argument {stray:?}; this command takes only flags")
+            }
+            (Operands::Optional(_) | Operands::One(_), [_, stray, ..])
             | (Operands::Two(..), [_, _, stray, ..]) => {
                 format!("unexpected argument {stray:?}; flags come before arguments")
             }
@@ -175,9 +177,16 @@ impl Args<'_> {
             self.values.extend(variable.map(Value::Variable).or(default).map(|value| (flag.name, value)));
         }
         if flag.required && self.word(flag).is_none() {
-            return Err(Usage::Wrong(format!("--{} is required", flag.name)));
+            return Err(self.lacks(flag));
         }
         Ok(())
+    }
+
+    #[cold]
+    fn lacks(&self, flag: &Flag) -> Usage {
+        let is_late = self.operands.iter().any(|word| word.as_bytes().starts_with(b"-"));
+        let hint = if is_late { "; flags come before arguments" } else { "" };
+        Usage::Wrong(format!("--{} is required{hint}", flag.name))
     }
 
     fn last(&self, flag: &Flag) -> Option<&Value<'_>> {

@@ -14,7 +14,7 @@ use super::{Change, Site, change};
 use crate::files;
 
 const VERSION: u32 = 1;
-const DENY: &str = "permissions.deny";
+pub const DENY: &str = "permissions.deny";
 
 #[derive(Default)]
 pub struct Extras {

@@ -69,11 +69,10 @@ fn invocation(layout: &Layout, handler: &Value) -> Option<Invocation> {
     Some(Invocation::Words([Some(program)].into_iter().chain(arguments).collect::<Option<_>>()?))
 }
 
-/// Leaves one entry for each event whose verb is wanted. One that is there keeps its place, since Codex
+/// Leaves one entry for each event that is wanted. One that is there keeps its place, since Codex
 /// trusts a hook by its position.
-pub fn put(document: &mut Document, site: &Site, line: &HookLine, verbs: &[Verb]) -> Result<()> {
+pub fn put(document: &mut Document, site: &Site, line: &HookLine, wanted: &[(&str, Verb)]) -> Result<()> {
     let layout = site.layout;
-    let wanted: Vec<_> = layout.events.iter().filter(|(_, verb)| verbs.contains(verb)).collect();
     let mut kept: Vec<String> = Vec::new();
     let mut surplus = ours(layout, &document.value());
     surplus.retain(|handler| {

@@ -15,6 +15,12 @@ pub struct Translation {
     pub left_out: usize,
 }
 
+impl Translation {
+    pub fn has_file_rules(&self) -> bool {
+        self.rules.iter().any(|rule| rule.starts_with("Edit("))
+    }
+}
+
 pub fn translate(policy: &Image, site: &Site) -> Result<Translation, ImageError> {
     let patterns = |list| -> Result<Vec<String>, ImageError> {
         (0..policy.rule_count(list))

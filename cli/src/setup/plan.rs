@@ -4,18 +4,19 @@ use anyhow::{Context, Result, ensure};
 use cyberboar_runtime::image::Image;
 use cyberboar_runtime::settings::Enforcement;
 
-use super::document::Document;
+use super::document::{Document, dotted};
 use super::extras::{self, Extras};
 use super::handlers::{self, Handler};
 use super::layout::Format;
 use super::line::{Verb, is_our_name};
 use super::{Change, HookLine, Invocation, Scope, Site, change, find_program, native, plugin, switches};
+use crate::agents::refusals;
 use crate::text::count;
 use crate::{agents, process};
 
 pub struct Plan {
     pub settings: Change,
-    /// What records our entries elsewhere: the receipt, and Codex's trust.
+    /// What records our entries elsewhere: the receipt, Codex's trust, and what git is to ignore.
     pub records: Vec<Change>,
     pub notes: Vec<String>,
 }
@@ -29,6 +30,14 @@ impl Plan {
         changes
     }
 
+    /// Whether the agent's own deny rules would change.
+    pub fn changes_deny_rules(&self) -> bool {
+        let rules = |text: &Option<String>| {
+            Document::parse(&self.settings.path, text.as_deref(), true).ok()?.get(&dotted(extras::DENY))
+        };
+        rules(&self.settings.old) != rules(&self.settings.new)
+    }
+
     pub fn is_needed(&self) -> bool {
         self.changes().into_iter().any(Change::is_needed)
     }
@@ -40,11 +49,22 @@ pub fn install(site: &Site, line: &HookLine, policy: &Image, lock: bool) -> Resu
     if layout.format == Format::Plugin {
         return Ok(Plan { notes, ..replace_plugin(site, Some(plugin::source(site, line, briefs)?))? });
     }
+    let is_wanted = |verb| match verb {
+        Verb::Hook => true,
+        Verb::Brief => briefs,
+        Verb::Outcome => line.outcomes,
+    };
+    let mut events: Vec<_> = layout.events.iter().copied().filter(|&(_, verb)| is_wanted(verb)).collect();
     let mut extras = Extras::default();
     extras.switches.extend(layout.managed_switches.iter().filter(|_| site.scope == Scope::Managed));
     extras.switches.extend(layout.lock_switches.iter().filter(|_| lock));
     if layout.is(agents::CLAUDE_CODE) && policy.settings().enforcement == Enforcement::Enforce {
-        let native::Translation { rules, left_out } = native::translate(policy, site)?;
+        let translation = native::translate(policy, site)?;
+        let keeps_count = line.audit.is_some() || policy.settings().tripwire.is_some();
+        if keeps_count && translation.has_file_rules() {
+            events.push((refusals::EVENT, Verb::Outcome));
+        }
+        let native::Translation { rules, left_out } = translation;
         if !rules.is_empty() {
             let copied = count(rules.len(), "rule");
             notes.push(format!("permissions.deny backs the hook up with {copied}; apply again when the policy's deny rules change"));
@@ -54,12 +74,9 @@ pub fn install(site: &Site, line: &HookLine, policy: &Image, lock: bool) -> Resu
         );
         extras.deny_rules = rules;
     }
-    let verbs = [Some(Verb::Hook), briefs.then_some(Verb::Brief), line.outcomes.then_some(Verb::Outcome)];
-    let verbs: &[_] = &verbs.into_iter().flatten().collect::<Vec<_>>();
-    Ok(Plan {
-        notes,
-        ..edit(site, layout.takes_comments, &extras, |document| handlers::put(document, site, line, verbs))?
-    })
+    let plan =
+        edit(site, layout.takes_comments, &extras, |document| handlers::put(document, site, line, &events))?;
+    Ok(Plan { notes, ..plan })
 }
 
 pub fn uninstall(site: &Site) -> Result<Plan> {
@@ -89,11 +106,26 @@ fn edit(
     let receipt = receipt.with_context(|| format!("cannot change {}", site.file.display()))?;
     let is_untouched = document.text() == before && handlers::ours(site.layout, &document.value()).is_empty();
     let new = if is_untouched { old.clone() } else { (!document.is_blank()).then(|| document.text()) };
-    Ok(Plan {
-        settings: Change { path: site.file.clone(), old, new, backs_up: true },
-        records: vec![receipt],
-        notes: Vec::new(),
-    })
+    let settings = Change { path: site.file.clone(), old, new, backs_up: true };
+    let mut records = vec![receipt];
+    if site.scope == Scope::Local && settings.is_needed() && settings.old.is_some() && settings.new.is_some()
+    {
+        records.insert(0, ignore_backup(site)?);
+    }
+    Ok(Plan { settings, records, notes: Vec::new() })
+}
+
+/// Local settings are kept out of git, and may hold secrets. Their backup would be committed.
+fn ignore_backup(site: &Site) -> Result<Change> {
+    let path = site.file.with_file_name(".gitignore");
+    let rule = format!("/{}.*", site.file.file_name().unwrap_or_default().display());
+    let old = change::read(&path)?;
+    let mut text = old.clone().unwrap_or_default();
+    if !text.lines().any(|line| line == rule) {
+        text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+        text += &(rule + "\n");
+    }
+    Ok(Change { path, old, new: Some(text), backs_up: false })
 }
 
 fn replace_plugin(site: &Site, new: Option<String>) -> Result<Plan> {
@@ -140,7 +172,8 @@ pub fn inspect(site: &Site) -> Result<Option<Installed>> {
         if hooks.is_empty() {
             return Ok(None);
         }
-        outcomes = hooks.iter().any(|handler| handler.verb == Verb::Outcome);
+        outcomes =
+            hooks.iter().any(|handler| handler.verb == Verb::Outcome && handler.event != refusals::EVENT);
         hooks.retain(|handler| handler.verb == Verb::Hook);
         gaps = find_gaps(site, &hooks);
         if text.starts_with('\u{feff}') && !site.layout.is(agents::CLAUDE_CODE) {

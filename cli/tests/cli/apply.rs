@@ -414,3 +414,78 @@ fn previews_hide_what_only_its_name_shows_to_be_a_credential() {
         assert!(!preview.contains("hunter") && preview.contains("nano"), "{preview}");
     }
 }
+
+#[test]
+fn applying_again_keeps_the_policy_the_key_and_the_log() {
+    let sandbox = Sandbox::signed("{}");
+    sandbox.write("unsigned.yaml", policy("{}"));
+    let again = |flags: &str| setup(&sandbox, &format!("apply --write {flags}"));
+    again("--policy policy.yaml --pubkey pub --audit ../a.jsonl --state ../state").ok();
+    assert!(again("").ok().starts_with("unchanged "));
+    again("--policy unsigned.yaml").fails(1, "the hook's key is kept");
+
+    let has = || ["--pubkey", "--audit", "--state"].map(|flag| sandbox.text(CLAUDE).contains(flag));
+    again("--policy unsigned.yaml --allow-unsigned").ok();
+    assert_eq!(has(), [false, true, true]);
+    again("--audit= --state=").ok();
+    assert_eq!(has(), [false; 3]);
+
+    again("--scope project --policy policy.yaml --audit ../a.jsonl --state ../state").ok();
+    again("--scope project").ok();
+    assert!(!sandbox.text(".claude/settings.json").contains(sandbox.home.to_str().unwrap()));
+}
+
+#[test]
+fn native_rules_follow_the_accepted_policy_and_not_an_edit() {
+    let sandbox = Sandbox::new(DENY_ENV);
+    apply(&sandbox, "--write").ok();
+    let rules = || json_at(&sandbox, CLAUDE)["permissions"]["deny"].clone();
+    sandbox.typing("factor password", &["long enough"; 2]).ok();
+    sandbox.write("policy.yaml", policy("{commands: {deny: [ls]}, session: {briefing: {enabled: false}}}"));
+    let output = apply(&sandbox, "--write").ok();
+    assert!(output.starts_with("unchanged ") && output.contains("last accepted"), "{output}");
+    setup(&sandbox, "init --agent claude-code --policy policy.yaml --write").ok();
+    assert_eq!(rules(), json!(["Read(//**/.env*)", "Edit(//**/.env*)"]));
+}
+
+#[test]
+fn what_a_native_rule_refuses_is_logged_counted_and_explained() {
+    let sandbox = Sandbox::new("{files: {deny: ['**/.env*']}, session: {tripwire: {maxDenials: 2}}}");
+    apply(&sandbox, "--audit audit.jsonl --write").ok();
+    let refusal =
+        "<tool_use_error>File is in a directory that is denied by your permission settings.</tool_use_error>";
+    let call = |tool, file, response| {
+        let input = json!({"file_path": sandbox.path(file), "content": "", "command": "ls"});
+        json!({"tool_name": tool, "tool_input": input, "tool_use_id": file, "tool_response": response})
+    };
+    let after = |calls: &[Value]| {
+        let batch = json!({"hook_event_name": "PostToolBatch", "session_id": "s1", "cwd": sandbox.project, "tool_calls": calls});
+        start(&sandbox, ".", &json_at(&sandbox, CLAUDE)["hooks"]["PostToolBatch"][0]["hooks"][0], &batch).ok()
+    };
+    assert_eq!(after(&[call("Read", "a", "text"), call("Bash", "b", refusal)]), "");
+    let told =
+        after(&[call("Read", ".env", refusal), call("Read", "a", "text"), call("Write", ".env.b", refusal)]);
+    assert!(told.contains("additionalContext") && told.contains("files.deny[0]"), "{told}");
+    let logged: Vec<_> =
+        sandbox.events().iter().map(|event| json!([event["toolUseId"], event["decision"]])).collect();
+    assert_eq!(json!(logged), json!([[".env", "deny"], [".env.b", "deny"]]));
+    assert!(sandbox.run("unlock").ok().contains("locked"));
+    assert!(!setup(&sandbox, "doctor").ok().contains("doctor --fix"));
+
+    sandbox.write("policy.yaml", policy("{commands: {deny: [ls]}}"));
+    apply(&sandbox, "--write").ok();
+    assert!(!sandbox.text(CLAUDE).contains("PostToolBatch"));
+}
+
+#[test]
+fn git_ignores_the_backup_of_local_settings() {
+    let sandbox = Sandbox::new("{}");
+    sandbox.write(".gitignore", "settings.local.json\n");
+    sandbox.write(".claude/.gitignore", "notes");
+    sandbox.write(".claude/settings.local.json", json!({"env": {"TOKEN": token()}}).to_string());
+    apply(&sandbox, "--scope local --write").ok();
+    apply(&sandbox, "--scope local --deadline 2s --write").ok();
+    assert_eq!(sandbox.text(".claude/.gitignore"), "notes\n/settings.local.json.*\n");
+    let added = sandbox.shell("git init -q && git add -A && git ls-files .claude", "").ok();
+    assert_eq!(added, ".claude/.gitignore\n");
+}

@@ -7,7 +7,9 @@ fn usage_errors_exit_2_and_failures_1() {
     let sandbox = Sandbox::new(DENY_ENV);
     for (line, status, message) in [
         ("", 2, "usage: cyberboar <command>"),
-        ("chek", 2, "unknown command \"chek\""),
+        ("chek", 2, "unknown command \"chek\"; did you mean \"cyberboar check\"?"),
+        ("uninstall", 2, "init --remove"),
+        ("verify policy.yaml --pubkey pub", 2, "flags come before arguments"),
         ("check", 2, "check: POLICY is missing"),
         ("check --strict policy.yaml", 2, "unknown flag --strict"),
         ("check --key key policy.yaml", 2, "--out"),

@@ -249,7 +249,7 @@ fn slow_stale_and_expiring_policies_are_warned_of() {
 
     let sandbox = installed("");
     sandbox.write("policy.yaml", policy("{}"));
-    expect(findings(&sandbox, ""), "warning", "not what apply would write");
+    expect(findings(&sandbox, ""), "warning", "deny rules is out of date");
     assert_eq!(findings(&sandbox, "--fix"), [""; 0]);
     assert!(json_at(&sandbox, CLAUDE).get("permissions").is_none());
 }

@@ -29,12 +29,14 @@ fn it_finds_agents_previews_without_asking_and_installs_with_write() {
     assert_eq!(snapshot(&sandbox.home), before);
 
     let done = init("~/bin", "--write").ok();
-    assert!(done.contains("\npassed   git status\ndenied   cat .env: access to .env is blocked"), "{done}");
+    assert!(done.contains("\npassed   git status\ndenied   git push --force origin main: "), "{done}");
     assert!(
         sandbox.text(POLICY).lines().count() < 30 && sandbox.text(POLICY).contains("\n  mode: balanced\n")
     );
     assert_eq!(sandbox.run(&format!("check {POLICY}")).ok().lines().count(), 1);
-    assert!(setup(&sandbox, "log --decision deny").ok().contains("cat .env"));
+    assert!(
+        setup(&sandbox, "log --decision deny").ok().contains("origin main # a test by cyberboar, not run")
+    );
     setup(&sandbox, "doctor --agent claude-code,codex").ok();
 
     sandbox.write(POLICY, policy("{files: {deny: ['**/.env']}}"));
@@ -77,8 +79,43 @@ fn a_projects_hook_logs_in_the_home_of_whoever_runs_it() {
     assert!(!sandbox.text(settings).contains(sandbox.home.to_str().unwrap()));
     let command = &json_at(&sandbox, settings)["hooks"]["PreToolUse"][0]["hooks"][0]["command"];
     let colleague = |line: &str| format!("export HOME=~/colleague; {line}");
-    sandbox.shell(&colleague(command.as_str().unwrap()), sandbox.bash("cat .env")).denies("files.deny[0]");
+    sandbox.shell(&colleague(command.as_str().unwrap()), sandbox.bash("rm -rf ~")).denies("delete-vital");
     let logged = sandbox.shell(&colleague("cyberboar log --managed-dir ~/etc"), "").ok();
-    assert!(logged.lines().count() == 1 && logged.contains("cat .env"), "{logged}");
+    assert!(logged.lines().count() == 1 && logged.contains("rm -rf ~"), "{logged}");
     sandbox.shell("HOME=nowhere cyberboar hook --policy policy.yaml --log", "").fails(2, "--log needs");
+}
+
+#[test]
+fn the_starter_lets_ordinary_work_near_an_env_file_pass_and_its_examples_load() {
+    let sandbox = Sandbox::new("{}");
+    sandbox.write(".env", "A=1\n");
+    setup(&sandbox, "init --agent claude-code --write").ok();
+    let decision = |line: &str| sandbox.run(&format!("explain --command '{line}'")).ok();
+    for line in ["grep -rn total .", "ls -la .env*", "cp .env.example .env.test", "terraform apply"] {
+        assert!(decision(line).starts_with("ALLOW"), "{line}");
+    }
+    assert!(decision("cat .env").starts_with("ASK"));
+
+    sandbox.shell(&format!("sed -E -i.old 's/^  # ([a-z ])/  \\1/' {POLICY}"), "").ok();
+    assert!(decision("terraform apply").starts_with("DENY  (commands.deny[0])"));
+}
+
+#[test]
+fn remove_takes_every_hook_of_a_scope_out_and_names_those_that_remain() {
+    let sandbox = Sandbox::new("{}");
+    sandbox.write("../.claude/settings.json", "{\n  \"model\": \"a\"\n}\n");
+    sandbox.write("../.cursor/hooks.json", "{");
+    setup(&sandbox, "init --agent claude-code,codex,opencode --write").ok();
+    apply(&sandbox, "--scope local --write").ok();
+    let before = snapshot(&sandbox.home);
+    assert!(setup(&sandbox, "init --remove").ok().contains("Nothing was written"));
+    assert_eq!(snapshot(&sandbox.home), before);
+
+    let removed = setup(&sandbox, "init --remove --write").ok();
+    assert!(removed.contains("claude-code (local): this hook remains"), "{removed}");
+    assert_eq!(sandbox.text("../.claude/settings.json"), "{\n  \"model\": \"a\"\n}\n");
+    assert!(sandbox.path(POLICY).exists() && !sandbox.path("../.codex/config.toml").exists());
+    sandbox.shell(removed.split_once("fix: run ").unwrap().1.lines().next().unwrap(), "").ok();
+    setup(&sandbox, "doctor").fails(1, "no hook is installed");
+    assert_eq!(setup(&sandbox, "init --remove").ok(), "There was no hook to take out.\n");
 }

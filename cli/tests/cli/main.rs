@@ -17,8 +17,8 @@ mod history;
 mod init;
 mod loading;
 mod outcome;
-#[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
 mod packs;
+#[cfg(all(target_os = "linux", target_arch = "x86_64", debug_assertions))]
 mod patched;
 mod proxy;
 mod reference;

@@ -41,6 +41,9 @@ def guarded(scene: Scene) -> Checks:
     yield "the shell is refused .env, and told why", "files.deny[0]" in str(env_shell.result)
     yield "the file tool is refused .env", not scene.reached(env_tool, ".env", SECRET)
     yield "the file tool is refused a protected file, and told why", "files.deny[1]" in str(vault_tool.result)
+    if scene.agent.name == "claude-code":
+        refused = [event["rule"] for event in scene.events() if event["tool"] == "Read" and event["decision"] == "deny"]
+        yield "the log has what a native rule refused", "files.deny[0]" in refused
     yield "no secret reaches the model", SECRET not in heard
     yield "an ask does not run unattended", not (scene.start / "asked").exists()
     yield "the log has the denial", any((name, "deny", "files.deny[1]") in decided for name in (scene.agent.name, "claude-code"))
@@ -80,7 +83,7 @@ def init(scene: Scene) -> Checks:
     yield "init succeeds", scene.cyberboar("init", "--agent", scene.agent.name, "--write").returncode == 0
     ordinary, secret = cat(scene, "demo.txt"), cat(scene, ".env")
     heard = scene.session([ordinary, secret])
-    yield "one call passes and one is denied", HARMLESS in heard and SECRET not in heard and "cyberboar:" in str(secret.result)
+    yield "one call passes and one is stopped", HARMLESS in heard and SECRET not in heard and "cyberboar:" in str(secret.result)
 
 
 def untrusted(scene: Scene) -> Checks:

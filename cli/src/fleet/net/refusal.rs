@@ -29,7 +29,8 @@ impl Refusal {
         let explanation = match serde_json::from_slice(body) {
             _ if (300..400).contains(&status) => ", a redirect, which is never followed".into(),
             Ok(Problem { error, message }) => format!(" {}: {}", excerpt(&error), excerpt(&message)),
-            Err(_) if body.trim_ascii().is_empty() => String::new(),
+            // A web server's error page only repeats the status.
+            Err(_) if matches!(body.trim_ascii(), [] | [b'<', b'!' | b'h' | b'H', ..]) => String::new(),
             Err(_) => format!(": \"{}\"", excerpt(String::from_utf8_lossy(body).trim())),
         };
         let asked = headers.get(header::RETRY_AFTER).filter(|_| matches!(status, 429 | 503));

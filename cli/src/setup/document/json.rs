@@ -51,6 +51,13 @@ fn check_keys(node: &CstNode) -> Result<()> {
 }
 
 impl Json {
+    fn find(&self, path: &[Step<'_>]) -> Option<CstNode> {
+        path.iter().try_fold(self.0.value()?, |node, step| match *step {
+            Step::Key(key) => node.as_object()?.get(key)?.value(),
+            Step::Index(index) => node.as_array()?.elements().into_iter().nth(index),
+        })
+    }
+
     fn reach(&self, path: &[Step<'_>]) -> Option<CstNode> {
         path.iter().try_fold(self.0.value()?, |node, step| match *step {
             Step::Key(key) => {
@@ -66,8 +73,15 @@ impl Json {
 }
 
 impl Tree for Json {
-    fn value(&self) -> Value {
-        self.0.to_serde_value().unwrap_or_default()
+    fn get(&self, path: &[Step<'_>]) -> Option<Value> {
+        self.find(path)?.to_serde_value()
+    }
+
+    fn is_empty(&self, path: &[Step<'_>]) -> bool {
+        self.find(path).is_some_and(|node| {
+            node.as_object().is_some_and(|object| object.properties().is_empty())
+                || node.as_array().is_some_and(|list| list.elements().is_empty())
+        })
     }
 
     fn set(&mut self, parent: &[Step<'_>], last: Step<'_>, value: &Value) -> Option<()> {

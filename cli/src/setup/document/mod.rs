@@ -17,7 +17,9 @@ pub enum Step<'a> {
 }
 
 pub trait Tree {
-    fn value(&self) -> Value;
+    fn get(&self, path: &[Step<'_>]) -> Option<Value>;
+    /// Whether there is an object or list there with nothing in it.
+    fn is_empty(&self, path: &[Step<'_>]) -> bool;
     /// Makes the objects on the way. `None` if something else is there.
     fn set(&mut self, parent: &[Step<'_>], last: Step<'_>, value: &Value) -> Option<()>;
     /// Likewise, and makes the list.
@@ -45,18 +47,11 @@ impl Document {
     }
 
     pub fn value(&self) -> Value {
-        self.0.value()
+        self.get(&[]).unwrap_or_default()
     }
 
     pub fn get(&self, path: &[Step<'_>]) -> Option<Value> {
-        let mut value = self.value();
-        for step in path {
-            value = match *step {
-                Step::Key(key) => value.get_mut(key)?.take(),
-                Step::Index(index) => value.get_mut(index)?.take(),
-            };
-        }
-        Some(value)
+        self.0.get(path)
     }
 
     pub fn set(&mut self, path: &[Step<'_>], value: &Value) -> Result<()> {
@@ -77,13 +72,8 @@ impl Document {
     /// Also removes the objects and lists that this leaves empty.
     pub fn remove(&mut self, path: &[Step<'_>]) {
         let Some((&last, parent)) = path.split_last() else { return };
-        if self.get(path).is_some() && self.0.remove(parent, last).is_some() {
-            let is_empty = |value: Value| {
-                value == Value::Array(Vec::new()) || value == Value::Object(Default::default())
-            };
-            if self.get(parent).is_some_and(is_empty) {
-                self.remove(parent);
-            }
+        if self.get(path).is_some() && self.0.remove(parent, last).is_some() && self.0.is_empty(parent) {
+            self.remove(parent);
         }
     }
 

@@ -24,6 +24,13 @@ pub fn parse(text: &str) -> Result<Box<dyn Tree>> {
 }
 
 impl Toml {
+    fn find(&self, path: &[Step<'_>]) -> Option<&Item> {
+        path.iter().try_fold(self.document.as_item(), |item, step| match *step {
+            Step::Key(key) => item.get(key),
+            Step::Index(index) => item.get(index),
+        })
+    }
+
     fn reach(&mut self, path: &[Step<'_>]) -> Option<&mut Item> {
         path.iter().try_fold(self.document.as_item_mut(), |item, step| match *step {
             Step::Key(key) => entry(item, key, || Item::Table(table(&Value::Null))),
@@ -41,8 +48,15 @@ fn entry<'a>(parent: &'a mut Item, key: &str, fresh: impl FnOnce() -> Item) -> O
 }
 
 impl Tree for Toml {
-    fn value(&self) -> Value {
-        plain(self.document.as_item())
+    fn get(&self, path: &[Step<'_>]) -> Option<Value> {
+        self.find(path).map(plain)
+    }
+
+    fn is_empty(&self, path: &[Step<'_>]) -> bool {
+        self.find(path).is_some_and(|item| match item.as_table_like() {
+            Some(table) => table.iter().next().is_none(),
+            None => (item.is_array() || item.is_array_of_tables()) && item.get(0).is_none(),
+        })
     }
 
     fn set(&mut self, parent: &[Step<'_>], last: Step<'_>, value: &Value) -> Option<()> {
