@@ -53,6 +53,7 @@ jobs:
       - name: Let the tests of confinement create user namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - run: release/crates package
 
   publish:
     needs: [build, test]

@@ -140,6 +140,7 @@ pub fn run(words: &[&OsStr]) -> u8 {
         Run::Raw(run) => run(rest),
         Run::Parsed(run) => {
             signals::ignore_broken_pipes();
+            signals::abort_on_panic();
             let outcome = command.syntax.parse(rest).map_err(Into::into).and_then(|args| run(&args));
             outcome.unwrap_or_else(|error| command.report(&error)) as u8
         }

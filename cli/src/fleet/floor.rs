@@ -85,7 +85,10 @@ impl<'a> Floor<'a> {
             self.proven.iter().chain(&doubtful).filter(|(old, _)| old.terms.serial == highest).collect();
         let files: Vec<_> = holders.iter().map(|(_, file)| file.display().to_string()).collect();
         let (serial, files) = (new.terms.serial, files.join(", "));
-        ensure!(serial >= highest, "refusing a rollback from serial {highest} to {serial} (see {files})");
+        ensure!(
+            serial >= highest,
+            "refusing a rollback from serial {highest} to {serial}; to go back, sign the old text with a higher serial (see {files})"
+        );
         ensure!(
             serial > highest || holders.iter().any(|(old, _)| *old == new),
             "refusing a second signature with serial {serial}; sign with a higher one (see {files})"

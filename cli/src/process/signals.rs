@@ -97,3 +97,14 @@ fn interrupt(cause: Interruption<'_>) -> ! {
 fn check(status: c_int) -> io::Result<()> {
     if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
+
+/// As the release profile does, for a build without it: a thread that dies alone could leave the rest waiting.
+pub fn abort_on_panic() {
+    if cfg!(panic = "unwind") {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            report(panic);
+            std::process::abort()
+        }));
+    }
+}

@@ -1,9 +1,11 @@
-//! `bundle`, `pull`, `enroll` and `ship`, against real TLS servers on loopback.
+//! `bundle`, `pull`, `enroll` and `ship`, against real TLS servers on loopback, and the manual's examples,
+//! which need those too.
 
 mod bundle;
 mod console;
 mod enroll;
 mod faults;
+mod manual;
 mod otlp;
 mod pull;
 mod rotation;

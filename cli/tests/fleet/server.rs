@@ -2,8 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
+use std::{fs, thread};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use rustls::pki_types::PrivateKeyDer;
@@ -47,6 +48,10 @@ impl Request {
 impl Reply {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
         Self { status, body: body.into(), ..Self::default() }
+    }
+
+    pub fn file(root: &Path, request: &Request) -> Self {
+        fs::read(root.join(&request.target[1..])).map_or(Self::new(404, ""), |body| Self::new(200, body))
     }
 
     pub fn with(mut self, name: &'static str, value: impl Into<String>) -> Self {
@@ -94,6 +99,11 @@ impl Server {
             converse(StreamOwned::new(connection, socket), certificate, &handler)
         });
         Self { url: format!("https://127.0.0.1:{port}"), root: root.pem() }
+    }
+
+    /// A static site.
+    pub fn files(root: PathBuf) -> Self {
+        Self::tls(None, move |request| Reply::file(&root, request))
     }
 
     pub fn plain(handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> String {

@@ -162,8 +162,7 @@ impl Site {
         let (root, pending) = (sandbox.path("site"), faults.clone());
         let server = Server::tls(None, move |request| {
             assert_eq!(request.header("signature"), None);
-            let mut reply = fs::read(root.join(&request.target[1..]))
-                .map_or(Reply::new(404, ""), |body| Reply::new(200, body));
+            let mut reply = Reply::file(&root, request);
             pending.lock().unwrap().pop_front().inspect(|change| change(&mut reply));
             reply
         });
