@@ -1,40 +1,60 @@
-//! Has the linker put the functions of an ordinary hook call side by side.
+//! Has the linker put the code and constants of an ordinary hook call side by side.
 //!
 //! Scattered over the binary they cost a page fault each, which takes longer than running them.
 //! `bench/profile-hook` writes the list. A stale one costs time and nothing else.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
+const LIST: &str = "hot-sections.txt";
+
 fn main() {
-    println!("cargo::rerun-if-changed=hot-functions.txt");
-    let setting = |name| env::var(name).unwrap_or_default();
+    println!("cargo::rerun-if-changed={LIST}");
+    println!("cargo::rustc-check-cfg=cfg(wraps_musl)");
     // GNU ld and lld can add to their default layout. Other linkers reject the script.
     let linker = ["CARGO_ENCODED_RUSTFLAGS", "RUSTC_LINKER", "MOLD_PATH"].map(setting).concat();
     let is_other_linker = ["mold", "gold", "wild", "zig"].iter().any(|name| linker.contains(name));
-    if setting("CARGO_CFG_TARGET_OS") != "linux" || setting("PROFILE") != "release" || is_other_linker {
+    if setting("CARGO_CFG_TARGET_OS") != "linux" || setting("OPT_LEVEL") != "3" || is_other_linker {
         return;
     }
-    // Relocating the tables of every other command would cost a hook call dozens of page faults.
-    if setting("CARGO_CFG_TARGET_ENV") == "gnu" && !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
-    {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
+    let is_musl = setting("CARGO_CFG_TARGET_ENV") == "musl";
+    if is_musl && setting("CARGO_CFG_TARGET_ARCH") == "x86_64" {
+        println!("cargo::rustc-cfg=wraps_musl");
+        link_with("-Wl,--wrap=memcpy,--wrap=memcmp");
     }
-    let list = fs::read_to_string("hot-functions.txt").expect("cannot read hot-functions.txt");
-    let mut script = String::new();
-    // A function's jump tables are in a section of its name too.
-    for section in ["text", "rodata"] {
-        writeln!(script, "SECTIONS {{ .{section}.hook : {{").unwrap();
-        for line in list.lines().filter(|line| !line.starts_with('#')) {
-            match line.strip_prefix("file ") {
-                Some(file) => writeln!(script, "{file}(.{section} .{section}.*)").unwrap(),
-                None => writeln!(script, "*(.{section}.{line} .{section}.unlikely.{line})").unwrap(),
-            }
-        }
-        writeln!(script, "}} }} INSERT BEFORE .{section};").unwrap();
+    if is_musl {
+        // Each segment is a mapping to make and unmake.
+        link_with("-Wl,-z,noseparate-code");
+    } else if !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
+        // Relocating the tables of every other command would cost a hook call dozens of page faults.
+        link_with("-no-pie");
     }
-    let path = Path::new(&setting("OUT_DIR")).join("hook.ld");
-    fs::write(&path, script).expect("cannot write the linker script");
-    println!("cargo::rustc-link-arg-bins=-T{}", path.display());
+    let [script, map] = ["hook.ld", "hook.map"].map(|name| Path::new(&setting("OUT_DIR")).join(name));
+    fs::write(&script, layout(is_musl)).expect("cannot write the linker script");
+    link_with(&format!("-T{}", script.display()));
+    link_with("-Xlinker");
+    link_with(&format!("-Map={}", map.display()));
+}
+
+fn layout(is_musl: bool) -> String {
+    let list = fs::read_to_string(LIST).expect(LIST);
+    let own = if is_musl { "[musl]\n" } else { "[gnu]\n" };
+    let part = list.split(own).nth(1).unwrap_or_default().lines().take_while(|line| !line.starts_with('['));
+    let (code, constants): (Vec<_>, Vec<_>) = part.partition(|line| line.contains("(.text"));
+    let (code, constants) = (code.join("\n"), constants.join("\n"));
+    // In one segment, the constants can share the code's page table.
+    let next = if is_musl { ".text" } else { ".rodata" };
+    format!(
+        "SECTIONS {{ .text.hook : {{\n{code}\n}} }} INSERT BEFORE .text;\n\
+         SECTIONS {{ .rodata.hook : {{\n{constants}\n}} }} INSERT BEFORE {next};\n\
+         SECTIONS {{ .bss.large (NOLOAD) : {{ *(.bss.*9ALLOCATOR*) *(.bss.*7signals5STACK*) }} }} INSERT AFTER .bss;\n"
+    )
+}
+
+fn setting(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn link_with(argument: &str) {
+    println!("cargo::rustc-link-arg-bins={argument}");
 }

@@ -8,6 +8,7 @@ pub mod code;
 pub mod contents;
 mod context;
 mod files;
+mod find;
 pub mod fold;
 pub mod git;
 pub mod image;

@@ -41,7 +41,7 @@ impl Accepted {
         if !record.is_original && installed != Some(&bytes) {
             return Err(io::Error::other("it was not written here"));
         }
-        Ok(Some(Source { sha256: Sha256::digest(&bytes).into(), bytes, metadata: self.file.metadata()? }))
+        Ok(Some(Source { bytes, metadata: self.file.metadata()? }))
     }
 
     pub fn write(&self, source: &[u8]) -> io::Result<()> {

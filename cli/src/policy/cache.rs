@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf, absolute};
 
 use cyberboar_compiler::{BUILD_ID, Compiled};
 use cyberboar_runtime::image::{Envelope, Image};
-use sha2::{Digest, Sha256};
 
 use super::Source;
 use crate::files::{self, Regular, Staged};
@@ -47,12 +46,12 @@ impl Cache {
     }
 
     pub(super) fn entry(&self, policy: &Path, source: &Source) -> Option<Entry> {
-        let name =
-            hex(&Sha256::digest(absolute(policy).ok()?.as_os_str().as_encoded_bytes())[..16]) + super::IMAGE;
+        let name = hex(&blake3::hash(absolute(policy).ok()?.as_os_str().as_encoded_bytes()).as_bytes()[..16])
+            + super::IMAGE;
         let file = &source.metadata;
         let numbers =
             [file.dev(), file.ino(), file.ctime() as u64, file.ctime_nsec() as u64].map(u64::to_le_bytes);
-        let binding = [&source.sha256, &BUILD_ID, numbers.as_flattened()].concat();
+        let binding = [blake3::hash(&source.bytes).as_bytes(), &BUILD_ID, numbers.as_flattened()].concat();
         Some(Entry { path: self.state.join("images").join(name), binding, writable: self.writable })
     }
 }

@@ -17,7 +17,6 @@ pub enum PolicyFile {
 
 pub struct Source {
     pub bytes: Vec<u8>,
-    pub sha256: [u8; 32],
     pub metadata: Metadata,
 }
 
@@ -41,7 +40,7 @@ impl PolicyFile {
             }
         }
         let bytes = opened.read(yaml::MAX_SIZE)?;
-        Ok(Self::Yaml(Source { sha256: Sha256::digest(&bytes).into(), bytes, metadata: opened.metadata }))
+        Ok(Self::Yaml(Source { bytes, metadata: opened.metadata }))
     }
 
     /// For an image, compiles the source that it carries.
@@ -61,6 +60,10 @@ impl PolicyFile {
 }
 
 impl Source {
+    /// Not for an ordinary call: asking which instructions SHA-256 may use is slow in a virtual machine.
+    pub fn sha256(&self) -> [u8; 32] {
+        Sha256::digest(&self.bytes).into()
+    }
     pub fn compile(&self) -> Result<Compiled, LoadError> {
         Ok(compile(&self.bytes)?)
     }

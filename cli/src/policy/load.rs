@@ -52,18 +52,17 @@ pub(super) fn installed<'a>(
             *identity = Identity::of(&envelope);
             image(path, envelope, trust)?
         }
-        PolicyFile::Yaml(source) => {
-            identity.sha256 = Some(source.sha256);
-            match trust {
-                Trust::Key(key) => signed_yaml(path, source, key, identity)?,
-                Trust::Unsigned(cache) => unsigned_yaml(path, source, cache)?,
-            }
-        }
+        PolicyFile::Yaml(source) => match trust {
+            Trust::Key(key) => signed_yaml(path, source, key, identity)?,
+            Trust::Unsigned(cache) => unsigned_yaml(path, source, cache, identity)?,
+        },
     };
     *identity = Identity::of(loaded.image.envelope());
     Ok(loaded)
 }
 
+// Apart, these three take a third of the stack, each page of which is a fault.
+#[inline(never)]
 fn image<'a>(path: &'a Path, envelope: Envelope, trust: Trust<'_>) -> Result<Loaded<'a>, LoadError> {
     // Another release wrote the body, so the embedded source has to do.
     let recompile = |envelope: &Envelope| Ok::<_, LoadError>(compile(&envelope.source()?)?.load());
@@ -81,6 +80,7 @@ fn image<'a>(path: &'a Path, envelope: Envelope, trust: Trust<'_>) -> Result<Loa
     Ok(Loaded::new(path, image, expiry))
 }
 
+#[inline(never)]
 fn signed_yaml<'a>(
     path: &'a Path,
     source: Source,
@@ -94,26 +94,33 @@ fn signed_yaml<'a>(
         let expiry = Expiry::of(image.envelope());
         return Ok(Loaded { original: Some((source, None)), ..Loaded::new(path, image, expiry) });
     }
+    let sha256 = identity.sha256.insert(source.sha256());
     // The signature covers the policy's name, which only parsing reveals.
     let compiled = source.compile()?;
     identity.name = Some(compiled.name().into());
-    let terms = PolicySignature::parse(&signature_file?)?.verify(key, compiled.name(), &source.sha256)?;
+    let terms = PolicySignature::parse(&signature_file?)?.verify(key, compiled.name(), sha256)?;
     LoadError::unless_expired(terms.expiry)?;
     Ok(Loaded::new(path, compiled.load(), terms.expiry))
 }
 
 fn sibling_image(policy: &Path, source: &Source, signature_file: &[u8], key: &VerifyingKey) -> Option<Image> {
     let envelope = Envelope::from_file(&Regular::open(&files::sibling(policy, IMAGE)).ok()?.file).ok()?;
-    let fits =
-        *envelope.source_sha256() == source.sha256 && envelope.signature_file() == Some(signature_file);
+    let fits = envelope.signature_file() == Some(signature_file) && envelope.has_source(&source.bytes);
     fits.then(|| envelope.verify(key, Timestamp::now().as_second()).ok()?.load().ok())?
 }
 
-fn unsigned_yaml(path: &Path, source: Source, cache: Option<Cache>) -> Result<Loaded<'_>, LoadError> {
+#[inline(never)]
+fn unsigned_yaml<'a>(
+    path: &'a Path,
+    source: Source,
+    cache: Option<Cache>,
+    identity: &mut Identity,
+) -> Result<Loaded<'a>, LoadError> {
     let entry = cache.as_ref().and_then(|cache| cache.entry(path, &source));
     if let Some(image) = entry.as_ref().and_then(|entry| entry.load()) {
         return Ok(Loaded { original: Some((source, entry)), ..Loaded::new(path, image, Expiry::Never) });
     }
+    identity.sha256 = Some(source.sha256());
     if let Some(cache) = &cache
         && let Some(loaded) = held::instead_of_edit(path, &source.bytes, cache)?
     {

@@ -25,7 +25,7 @@ pub fn recover<'a>(
         }
         // The install may have ended since the policy was read.
         match PolicyFile::open(path) {
-            Ok(PolicyFile::Yaml(source)) if identity.sha256 != Some(source.sha256) => {}
+            Ok(PolicyFile::Yaml(source)) if identity.sha256 != Some(source.sha256()) => {}
             _ => return Err(error),
         }
         *identity = Identity::default();

@@ -3,18 +3,24 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
 use std::ptr;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 /// Several times what an ordinary hook call needs. Pages that are never touched cost nothing.
 const ORDINARY: usize = 1 << 20;
+/// Enough to read and judge a write of 2 MiB.
+const WIDE: usize = 16 << 20;
 const RESERVE: usize = 256 << 10;
+const WHOLE: usize = ORDINARY + WIDE + RESERVE;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Hands out consecutive pieces of a static block. Only the latest piece can be reused.
+#[repr(C)]
 pub struct Arena {
     used: AtomicUsize,
-    reserve_open: AtomicBool,
-    block: UnsafeCell<[u8; ORDINARY + RESERVE]>,
+    /// How much of the block beyond [`ORDINARY`] may be used.
+    opened: AtomicUsize,
+    block: UnsafeCell<[u8; WHOLE]>,
 }
 
 // SAFETY: each piece of the block has one owner, who claimed it by an atomic update of `used`.
@@ -22,17 +28,26 @@ unsafe impl Sync for Arena {}
 
 impl Arena {
     pub const fn new() -> Self {
-        Self {
-            used: AtomicUsize::new(0),
-            reserve_open: AtomicBool::new(false),
-            block: UnsafeCell::new([0; ORDINARY + RESERVE]),
-        }
+        Self { used: AtomicUsize::new(0), opened: AtomicUsize::new(0), block: UnsafeCell::new([0; WHOLE]) }
     }
 
     /// Lets a signal handler allocate. The arena takes no lock, whereas the system's allocator may
     /// be exhausted, or be the very code that the signal interrupted.
     pub fn open_reserve(&self) {
-        self.reserve_open.store(true, Relaxed);
+        self.opened.store(WIDE + RESERVE, Relaxed);
+    }
+
+    /// For a short run on a large input: moves on to huge pages, each of which spares 512 faults.
+    pub fn widen(&self) {
+        let base = self.start().addr();
+        let from = (base + ORDINARY).next_multiple_of(HUGE_PAGE) - base;
+        // SAFETY: the advice changes no contents, and a refusal only leaves the pages small.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::madvise(self.start().wrapping_add(from).cast(), WIDE - HUGE_PAGE, libc::MADV_HUGEPAGE);
+        }
+        self.opened.fetch_max(WIDE, Relaxed);
+        self.used.fetch_max(from, AcqRel);
     }
 
     fn start(&self) -> *mut u8 {
@@ -40,11 +55,11 @@ impl Arena {
     }
 
     fn limit(&self) -> usize {
-        if self.reserve_open.load(Relaxed) { ORDINARY + RESERVE } else { ORDINARY }
+        ORDINARY + self.opened.load(Relaxed)
     }
 
     fn offset_of(&self, piece: *mut u8) -> Option<usize> {
-        piece.addr().checked_sub(self.start().addr()).filter(|&offset| offset < ORDINARY + RESERVE)
+        piece.addr().checked_sub(self.start().addr()).filter(|&offset| offset < WHOLE)
     }
 
     fn claim(&self, layout: Layout) -> Option<*mut u8> {
@@ -118,7 +133,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
         let (mut inside, mut outside) = (0, 0);
-        for _ in 0..6000 {
+        for round in 0..6000 {
+            if round == 5000 {
+                ARENA.widen();
+            }
             let size = random.usize(1..3000);
             // SAFETY: every piece is used within its layout and released at most once.
             unsafe {

@@ -8,6 +8,8 @@ pub mod child;
 pub mod isolation;
 #[cfg(target_os = "linux")]
 pub mod mounts;
+#[cfg(any(test, wraps_musl))]
+mod short;
 pub mod signals;
 pub mod stop;
 pub mod terminal;
@@ -34,6 +36,11 @@ extern "C" fn main(count: c_int, words: *const *const c_char) -> c_int {
         .map(|index| OsStr::from_bytes(unsafe { CStr::from_ptr(*words.add(index)) }.to_bytes()))
         .collect();
     exit(crate::commands::run(&words))
+}
+
+/// Prepares a process that will soon end for some megabytes of input.
+pub fn expect_large_input() {
+    ALLOCATOR.widen();
 }
 
 /// Ends the process at once. Nothing is flushed or dropped.

@@ -77,6 +77,14 @@ impl Links {
         self.resolve(path).map_or_else(|LinkLoop| path::clean(path), |resolved| resolved.real)
     }
 
+    /// Whether a link lies on the way from `directory`, which is real, down the plain names of `rest`.
+    pub fn has_link_below(&mut self, directory: &str, rest: &str) -> bool {
+        let whole = path::join(directory, rest);
+        let ends = whole.bytes().enumerate().skip(directory.len() + 1).filter(|&(_, byte)| byte == b'/');
+        let mut nodes = ends.map(|(at, _)| at).chain([whole.len()]).map(|end| self.node(&whole[..end]));
+        matches!(nodes.find(|node| !matches!(node, Node::Plain(Kind::Directory))), Some(Node::Link(_)))
+    }
+
     /// Where the entry itself is, even if it is a link.
     pub fn real_unless_link(&mut self, path: &str) -> String {
         match path.rsplit_once('/') {

@@ -89,6 +89,11 @@ impl Envelope {
         Ok(self.tree.read(self.header.body_len.into(), self.header.source_len as usize)?.into_owned())
     }
 
+    /// Whether the policy file had exactly these bytes.
+    pub fn has_source(&self, bytes: &[u8]) -> bool {
+        bytes.len() == self.header.source_len as usize && self.source().is_ok_and(|source| source == bytes)
+    }
+
     /// As the compiler recorded it; the source is not read.
     pub fn source_sha256(&self) -> &Digest {
         &self.header.source_sha256

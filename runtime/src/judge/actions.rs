@@ -21,21 +21,7 @@ impl Judge<'_> {
             }
             Action::List(path) => self.tool_access(path, Access::List, None),
             Action::Delete(path) => self.tool_access(path, Access::Delete, Some(Filter::default())),
-            Action::Write { path, change } => {
-                let access =
-                    if matches!(change, Change::Edits(_)) { Access::Modify } else { Access::Overwrite };
-                self.tool_access(path, access, None)?;
-                let file = self.tool_file(path, access, None)?;
-                self.written_secrets(Path::new(&file.path), change);
-                self.text_secrets(path, "the file's name");
-                match change {
-                    Change::Unknown => Ok(()),
-                    Change::Content(content) => self.personal_numbers(content),
-                    Change::Edits(edits) => {
-                        edits.iter().try_for_each(|edit| self.personal_numbers(&edit.new))
-                    }
-                }
-            }
+            Action::Write { path, change } => self.write(path, change),
             Action::Fetch(url) => self.fetch(url),
             Action::Mcp(call) => self.mcp(call),
         }
@@ -56,6 +42,20 @@ impl Judge<'_> {
         let leaves =
             !effects.connections.is_empty() || effects.files.iter().any(|file| file.access.changes());
         if leaves { self.personal_numbers(&call.command) } else { Ok(()) }
+    }
+
+    fn write(&mut self, path: &str, change: &Change<'_>) -> Judged {
+        self.places.require_sound()?;
+        let access = if matches!(change, Change::Edits(_)) { Access::Modify } else { Access::Overwrite };
+        let effects = Effects { files: vec![self.tool_file(path, access, None)?], ..Effects::default() };
+        self.effects(&effects)?;
+        self.written_secrets(Path::new(&effects.files[0].path), change);
+        self.text_secrets(path, "the file's name");
+        match change {
+            Change::Unknown => Ok(()),
+            Change::Content(content) => self.personal_numbers(content),
+            Change::Edits(edits) => edits.iter().try_for_each(|edit| self.personal_numbers(&edit.new)),
+        }
     }
 
     fn tool_access(&mut self, path: &str, access: Access, below: Option<Filter>) -> Judged {

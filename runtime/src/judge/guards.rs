@@ -187,9 +187,17 @@ impl Judge<'_> {
     /// Where the guarded paths that go through links really are.
     fn linked_guards(&mut self) -> &[String] {
         if self.linked_guards.is_none() {
-            let paths = self.guarded_paths();
-            self.linked_guards =
-                Some(paths.iter().flat_map(|path| self.links.forms(path).into_iter().skip(1)).collect());
+            let (mut links, mut targets) = (std::mem::take(&mut self.links), Vec::new());
+            let mut last = ("", false);
+            for (base, rest) in self.guarded() {
+                if base != last.0 {
+                    last = (base, links.real(base) != base);
+                }
+                if last.1 || links.has_link_below(base, &rest) {
+                    targets.extend(links.forms(&path::join(base, &rest)).into_iter().skip(1));
+                }
+            }
+            (self.links, self.linked_guards) = (links, Some(targets));
         }
         self.linked_guards.as_deref().unwrap_or_default()
     }

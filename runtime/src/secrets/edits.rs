@@ -3,10 +3,8 @@
 use std::iter;
 use std::ops::Range;
 
-use memchr::memmem;
-
 use super::Objection;
-use crate::Edit;
+use crate::{Edit, find};
 
 /// The largest file whose edits are worked out.
 pub const MAX_FILE: usize = 64 << 20;
@@ -33,8 +31,8 @@ pub fn apply(original: &[u8], edits: &[Edit<'_>]) -> Result<Edited, Objection> {
         let wanted = if *replace_all { usize::MAX } else { 1 };
         let replaced = if old.is_empty() {
             text.is_empty().then(|| new.as_bytes().to_vec())
-        } else if memmem::find(text, old.as_bytes()).is_some() {
-            let places = memmem::find_iter(text, old.as_bytes()).map(|at| at..at + old.len());
+        } else if find::places(old.as_bytes(), text).next().is_some() {
+            let places = find::places(old.as_bytes(), text).map(|at| at..at + old.len());
             replace(text, places.take(wanted), new)?
         } else {
             work += LOOSE_COST * text.len();
@@ -79,7 +77,7 @@ fn replace_loosely(text: &[u8], old: &str, new: &str, wanted: usize) -> Result<O
     }
     let mut spans = significant(text).map(|(_, span)| span);
     let mut passed = 0;
-    let places = memmem::find_iter(&haystack, &needle).take(wanted).filter_map(|at| {
+    let places = find::places(&needle, &haystack).take(wanted).filter_map(|at| {
         let first = spans.nth(at - passed)?;
         passed = at + needle.len();
         Some(first.start..spans.by_ref().take(needle.len() - 1).last().map_or(first.end, |last| last.end))

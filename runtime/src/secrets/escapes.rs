@@ -1,8 +1,10 @@
 //! Undoes percent, `\u` and `\x` escapes.
 
+use std::iter;
 use std::ops::Range;
 
 use super::radix::is_text;
+use crate::find;
 
 /// How much plain text is kept on each side of an escape, for a secret's label.
 const MARGIN: usize = 128;
@@ -47,8 +49,8 @@ impl Unescaped {
 
 /// The escapes that begin `within`, each with its byte: 0xff for a character that needs more.
 fn escapes(source: &[u8], within: Range<usize>) -> impl Iterator<Item = (Range<usize>, u8)> {
-    memchr::memchr2_iter(b'%', b'\\', &source[within.clone()]).filter_map(move |offset| {
-        let at = within.start + offset;
+    let next = move |from: usize| Some(from + find::either(b'%', b'\\', &source[from..within.end])?);
+    iter::successors(next(within.start), move |&at| next(at + 1)).filter_map(move |at| {
         let (length, digits) = match &source[at..] {
             [b'%', rest @ ..] => (3, rest.get(..2)?),
             [b'\\', b'x', rest @ ..] => (4, rest.get(..2)?),

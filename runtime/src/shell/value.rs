@@ -126,7 +126,7 @@ impl Arg {
 pub const PIPE_PATH: &str = "/dev/fd/63";
 
 pub fn is_known(text: &str) -> bool {
-    memchr::memchr2(0, 1, text.as_bytes()).is_none()
+    crate::find::either(0, 1, text.as_bytes()).is_none()
 }
 
 pub fn is_secret_name(variable: &str) -> bool {

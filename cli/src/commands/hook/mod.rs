@@ -2,6 +2,7 @@ mod watchdog;
 
 use std::ffi::OsStr;
 use std::fmt::Display;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -21,7 +22,7 @@ use crate::flags::hook::{self, AGENT, AUDIT, DEADLINE, LOG, PUBKEY, STATE};
 use crate::flags::{Args, Usage};
 use crate::policy::guards::Installation;
 use crate::policy::{Cache, Identity, Loaded, Trust};
-use crate::process::Stream;
+use crate::process::{self, Stream};
 use crate::signing::keys;
 use crate::state::secret_mark;
 use crate::state::tripwire::Session;
@@ -38,6 +39,7 @@ pub const COMMAND: Command = Command {
 
 const MAX_INPUT: usize = 32 << 20;
 const USUAL_INPUT: usize = 2048;
+const LARGE_INPUT: usize = 64 << 10;
 const USUAL_DEADLINE: Duration = Duration::from_secs(5);
 /// Some systems refuse to set a timer much further ahead.
 const LONGEST_DEADLINE: Duration = Duration::from_secs(366 * 24 * 3600);
@@ -62,11 +64,19 @@ fn run(words: &[&OsStr]) -> ! {
 /// Under `run --confine`, the log and the state are out of this process's reach.
 #[cold]
 fn ask_outside(args: &Args<'_>, run: &Watched) -> ! {
-    let input = files::read_limited(&Stream::Input.file(), MAX_INPUT, USUAL_INPUT);
-    match input.map_err(Into::into).and_then(|input| inside::hook(Moment::BeforeTool, args, &input)) {
+    match read_input().map_err(Into::into).and_then(|input| inside::hook(Moment::BeforeTool, args, &input)) {
         Ok(answer) => watchdog::deliver(|| answer),
         Err(error) => run.conclude(&setup_error(error), Details::default()),
     }
+}
+
+fn read_input() -> io::Result<Vec<u8>> {
+    let (source, mut input) = (Stream::Input.file(), Vec::with_capacity(USUAL_INPUT));
+    if (&*source).take(LARGE_INPUT as u64).read_to_end(&mut input)? == LARGE_INPUT {
+        process::expect_large_input();
+        files::read_rest(&source, MAX_INPUT, &mut input)?;
+    }
+    Ok(input)
 }
 
 fn setup_error(problem: impl Display) -> Verdict {
@@ -122,7 +132,7 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
         }
     };
 
-    let input = files::read_limited(&Stream::Input.file(), MAX_INPUT, USUAL_INPUT).map_err(|error| {
+    let input = read_input().map_err(|error| {
         Verdict::fault(Fault::InvalidInput, format!("the hook input cannot be read: {error}"))
     })?;
     let mut input = agents::parse(&input)?;
