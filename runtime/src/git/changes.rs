@@ -253,7 +253,7 @@ impl Walk<'_> {
 
     fn classify(&mut self, found: Found, tracked: Range<usize>) -> Flow {
         let positions = self.index.exactly(found.relative, tracked.clone());
-        if let Some(entry) = positions.clone().next().map(|position| self.index.entry(position))
+        if let Some((position, entry)) = positions.clone().next().map(|at| (at, self.index.entry(at)))
             && (!found.is_dir || entry.mode() == SUBMODULE)
         {
             self.present.get_mut(positions).unwrap_or_default().fill(true);
@@ -263,16 +263,25 @@ impl Walk<'_> {
                     None => self.untracked(&found),
                 };
             }
-            if self.wanted.contains(&Status::Modified)
-                && let Some(metadata) = attempt(if_present(&found.path, (found.metadata)()))?
-                && attempt(self.repository.is_modified(&found.path, &metadata, entry))?
-            {
+            if self.wanted.contains(&Status::Modified) && attempt(self.is_modified(&found, position))? {
                 self.report(&found.path, Status::Modified, Shape::File)?;
             }
             return GO_ON;
         }
         let inside = if found.is_dir { self.index.inside(found.relative, tracked) } else { 0..0 };
         if inside.is_empty() { self.untracked(&found) } else { self.list(found.relative, inside) }
+    }
+
+    /// The file rules and the packs may each ask about a whole tree.
+    fn is_modified(&self, found: &Found, position: usize) -> Result<bool> {
+        let mut unmodified = self.repository.unmodified.borrow_mut();
+        unmodified.resize(self.index.all().end, false);
+        if !unmodified[position] {
+            let Some(metadata) = if_present(&found.path, (found.metadata)())? else { return Ok(false) };
+            unmodified[position] =
+                !self.repository.is_modified(&found.path, &metadata, self.index.entry(position))?;
+        }
+        Ok(!unmodified[position])
     }
 
     fn untracked(&mut self, found: &Found) -> Flow {

@@ -1,6 +1,6 @@
 //! Finds a repository, and opens each of its parts when first asked about it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Component, Path, PathBuf};
 use std::time::Instant;
 
@@ -50,6 +50,8 @@ pub struct Repository {
     index: OnceCell<Index>,
     objects: OnceCell<Objects>,
     pub(super) packed_refs: OnceCell<Vec<u8>>,
+    /// For each entry of the index, whether its file has been compared with it and found the same.
+    pub(super) unmodified: RefCell<Vec<bool>>,
 }
 
 impl Repository {
@@ -68,6 +70,7 @@ impl Repository {
             index: OnceCell::new(),
             objects: OnceCell::new(),
             packed_refs: OnceCell::new(),
+            unmodified: RefCell::default(),
         })
     }
 

@@ -12,7 +12,7 @@ use super::{Image, ImageError};
 
 /// An opened image whose header is undamaged. Nothing says yet who wrote it.
 pub struct Envelope {
-    pub(super) header: Header,
+    pub(super) header: Box<Header>,
     digest: Digest,
     signature: Signature,
     pub(super) tree: Tree,
@@ -49,7 +49,7 @@ impl Envelope {
         let (header, digest, signature) = Header::decode(&bytes)?;
         let payload_len = u64::from(header.body_len) + u64::from(header.source_len);
         let tree = Tree::new(storage, payload_len, header.root)?;
-        Ok(Self { header, digest, signature, tree })
+        Ok(Self { header: header.into(), digest, signature, tree })
     }
 
     /// Checks the image's signature, then its expiry against `now`, in seconds since 1970.

@@ -39,17 +39,23 @@ impl Image {
     }
 
     fn find_grams(&self, index: &Index, text: &str, records: &mut Vec<u32>) -> Result<(), ImageError> {
+        let tree = &self.envelope.tree;
+        // A small filter is found in the hash tree once, rather than for each gram.
+        let near = tree.rest_of_chunk(index.grams.filter.offset.into())?.as_chunks().0;
         let mut window = 0;
-        let mut step = |byte| {
+        for byte in [BOUNDARY].into_iter().chain(text.bytes().rev()).chain([BOUNDARY]) {
             window = Key::slide(window, byte);
             let mut lengths = index.gram_lengths[window as usize % index.gram_lengths.len()];
             while lengths != 0 {
-                self.find(&index.grams, Key::gram(window, lengths.trailing_zeros() + 1), records)?;
+                let key = Key::gram(window, lengths.trailing_zeros() + 1);
+                match near.get(key.place(index.grams.filter.count) as usize) {
+                    Some(&word) if key.filter_bits() & !u64::from_le_bytes(word) != 0 => {}
+                    _ => self.find(&index.grams, key, records)?,
+                }
                 lengths &= lengths - 1;
             }
-            Ok(())
-        };
-        [BOUNDARY].into_iter().chain(text.bytes().rev()).chain([BOUNDARY]).try_for_each(&mut step)
+        }
+        Ok(())
     }
 
     /// Adds the records filed under `key`, and rarely one of another key.

@@ -21,7 +21,8 @@ use format::{BODY_VERSION, Index, MANIFEST_ENCODING, Manifest};
 /// A policy that is ready to judge with. It comes from [`Verified::load`] or [`Envelope::load_unverified`].
 pub struct Image {
     envelope: Envelope,
-    manifest: Manifest,
+    /// Boxed, since every frame that passes an image on would hold a copy.
+    manifest: Box<Manifest>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -82,7 +82,7 @@ impl Tree {
 
     /// At least one byte.
     #[inline]
-    fn rest_of_chunk(&self, offset: u64) -> Result<&[u8], ImageError> {
+    pub fn rest_of_chunk(&self, offset: u64) -> Result<&[u8], ImageError> {
         if offset >= self.levels[0].len {
             return Err(ImageError::Damaged);
         }

@@ -23,7 +23,10 @@ mod trees;
 pub use describe::describe_command;
 pub use secrets::redact_command;
 
+use std::rc::Rc;
+
 use crate::files::Links;
+use crate::git::Repository;
 use crate::image::{Image, ImageError};
 use crate::settings::{InlineCode, Mode, Posture};
 use crate::shell::{Effects, Surroundings};
@@ -75,6 +78,8 @@ struct Judge<'a> {
     /// These two cost system calls, and are worked out when first needed.
     private: Option<guards::Private>,
     linked_guards: Option<Vec<String>>,
+    /// The latest that a git command would rewrite, with all that has been read of it.
+    repository: Option<Rc<Repository>>,
 }
 
 impl<'a> Judge<'a> {
@@ -90,6 +95,7 @@ impl<'a> Judge<'a> {
             scope: Scope::Tool,
             private: None,
             linked_guards: None,
+            repository: None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The files that git would put back or remove, as far as guards and file rules care.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::findings::Likelihood;
 use super::{Judge, Judged, commands, guards};
@@ -11,7 +12,7 @@ use crate::{Builtin, List};
 
 /// A rewrite in the repository that it would happen in.
 pub(super) struct Located {
-    pub repository: Repository,
+    pub repository: Rc<Repository>,
     /// Without links, and inside the repository.
     pub paths: Vec<String>,
     pub likelihood: Likelihood,
@@ -21,8 +22,10 @@ impl Judge<'_> {
     pub(super) fn locate(&mut self, rewrite: &Rewrite) -> Option<Located> {
         let is_certain = is_known(&rewrite.directory);
         let directory = self.links.real(if is_certain { &rewrite.directory } else { self.places.cwd });
-        let repository =
+        let found =
             Repository::discover(directory.as_ref(), self.places.home.as_ref(), self.context.deadline)?;
+        self.repository.take_if(|known| known.root() != found.root());
+        let repository = self.repository.get_or_insert_with(|| found.into()).clone();
         let root = repository.root().to_string_lossy().into_owned();
         let mut paths = match rewrite.paths.as_ref().filter(|_| is_certain) {
             Some(paths) => paths.iter().map(|path| self.links.real_unless_link(path)).collect(),
