@@ -58,7 +58,7 @@ fn exceptions<'a>(lists: &Lists<'a>, paths: &mut Translator<'a>, universe: &Lang
     for lift in lists.except.iter().filter(|_| !lists.is_closed) {
         review.consider(lift.place, |_, budget| {
             let sample = lift.language.sample()?;
-            let is_used = lifted().any(|rule| rule.language.contains(&sample))
+            let is_used = lifted().any(|rule| rule.language.holds(&sample, budget))
                 || lifted().any(|rule| overlap(rule, lift, universe, budget));
             (!is_used).then_some(Flaw::LiftsNothing)
         });
@@ -76,7 +76,7 @@ fn cover<'a>(
     // For most rules one text is enough to show that they are needed.
     if let Some(sample) = language.sample()
         && universe.contains(&sample)
-        && !languages.clone().any(|other| other.contains(&sample))
+        && !languages.clone().any(|other| other.holds(&sample, budget))
     {
         return None;
     }

@@ -11,6 +11,7 @@ use cyberboar_runtime::image::RuleText;
 use cyberboar_runtime::image::format::{MANIFEST_ENCODING, Manifest, Section, Span};
 use cyberboar_runtime::{List, RuleRef};
 
+use crate::pattern::slips;
 use crate::policy::Policy;
 use files::Files;
 use index::IndexBuilder;
@@ -37,6 +38,8 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
         for (index, RuleText { pattern, .. }) in (0..).zip(policy.rules(list)) {
             use List::*;
             let rule = RuleRef { list, index };
+            slips::check(list, pattern)
+                .map_err(|message| BadPattern { rule: Some(rule), message: message.into() })?;
             match list {
                 FilesAllow | FilesAsk | FilesDeny | FilesExcept | FilesReadOnly => {
                     files.add(&mut writer, rule, pattern).map_err(String::from)

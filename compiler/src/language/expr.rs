@@ -1,5 +1,7 @@
 //! Regular expressions over characters and marks.
 
+use std::sync::LazyLock;
+
 use cyberboar_runtime::wildcard::{self, Token};
 
 use super::alphabet::PLAIN_FIRST;
@@ -8,6 +10,22 @@ use super::alphabet::PLAIN_FIRST;
 pub type Symbol = u32;
 
 const LAST_CHARACTER: Symbol = char::MAX as Symbol;
+
+/// The characters at which some named class begins or ends.
+static NAMED_TURNS: LazyLock<Vec<char>> = LazyLock::new(|| {
+    let kind = |c: char| {
+        [
+            c.is_alphanumeric(),
+            c.is_alphabetic(),
+            c.is_lowercase(),
+            c.is_uppercase(),
+            c.is_control(),
+            c.is_whitespace(),
+        ]
+    };
+    let mut last = None;
+    ('\0'..=char::MAX).filter(|&c| last.replace(kind(c)) != last || c <= '\u{80}').collect()
+});
 
 /// What a text says beyond its characters. Both tracks read a mark at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +156,7 @@ impl Expr {
             Token::Star => Self::none_of("").repeated(),
             // Named classes, such as `[:alpha:]`, reach all over Unicode.
             Token::Set(set) if set.contains("[:") => {
-                Self::One(Class::new(('\0'..=char::MAX).step_by(2), |c| token.accepts(c)))
+                Self::One(Class::new(set.chars().chain(NAMED_TURNS.iter().copied()), |c| token.accepts(c)))
             }
             Token::Set(set) => Self::One(Class::new(set.chars(), |c| token.accepts(c))),
         };
@@ -197,4 +215,21 @@ impl Expr {
 /// The bit of two adjacent symbols. ASCII case makes no difference, so that both tracks agree on it.
 pub(super) fn pair(first: Symbol, second: Symbol) -> u128 {
     1 << (((first | 0x20) << 8 ^ (second | 0x20)).wrapping_mul(0x9e37_79b1) >> 25)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_classes_hold_what_the_judge_matches() {
+        for name in
+            "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit".split(' ')
+        {
+            let pattern = format!("[[:{name}:]→]");
+            let [Expr::One(class)] = &Expr::wildcards(&pattern)[..] else { panic!("{name}") };
+            let token = wildcard::tokens(&pattern).next().unwrap();
+            assert!(('\0'..'\u{3100}').all(|c| class.contains(c.into()) == token.accepts(c)), "{name}");
+        }
+    }
 }

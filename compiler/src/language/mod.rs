@@ -33,6 +33,8 @@ enum State {
 }
 
 const ACCEPT: u32 = 0;
+/// What running a text through an automaton counts as.
+const RUN_COST: usize = 200;
 
 /// The states that an automaton may be in, sorted and without splits.
 type Position = Vec<u32>;
@@ -51,6 +53,13 @@ impl Language {
 
     pub fn contains(&self, text: &Text) -> bool {
         self.pairs & !text.pairs() == 0 && self.accepts(text)
+    }
+
+    /// The same, for a search through many languages, which has to end with its budget.
+    pub fn holds(&self, text: &Text, budget: &mut Budget) -> bool {
+        let may = self.pairs & !text.pairs() == 0;
+        budget.spend(if may { RUN_COST } else { 1 });
+        may && self.accepts(text)
     }
 
     /// False only if no text is in both.

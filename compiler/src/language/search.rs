@@ -49,8 +49,9 @@ pub fn find<'a>(
             Finding::Nothing(_) => return Finding::Nothing(needed),
             Finding::TooHard => return Finding::TooHard,
         };
-        let mut candidates = none.clone().enumerate().inspect(|_| budget.spend(1));
-        let Some((position, language)) = candidates.find(|(_, language)| language.contains(&text)) else {
+        let mut candidates = none.clone().enumerate();
+        let Some((position, language)) = candidates.find(|(_, language)| language.holds(&text, budget))
+        else {
             return Finding::Text(text);
         };
         languages.push(language);

@@ -30,6 +30,10 @@ pub fn commands(pattern: &str) -> Result<Vec<Vec<Vec<String>>>, String> {
 }
 
 fn checked(stages: Vec<Vec<String>>) -> Result<Vec<Vec<String>>, String> {
+    const MOST_WORDS: usize = 200;
+    if stages.iter().map(Vec::len).sum::<usize>() > MOST_WORDS {
+        return Err(format!("it has more than {MOST_WORDS} words"));
+    }
     for words in &stages {
         let program = words.first().filter(|word| !word.is_empty()).ok_or("it names no program")?;
         if program.contains('/') {

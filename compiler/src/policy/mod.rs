@@ -1,6 +1,7 @@
 //! The policy file: its schema and diagnostics.
 
 mod duration;
+mod growth;
 pub(crate) mod keys;
 mod rules;
 mod settings;
@@ -83,6 +84,7 @@ impl Policy {
             labels.open_mapping()?.entries().try_for_each(|(_, label)| label.str().map(drop))
         })?;
         let spec = root.required("spec")?.mapping(keys::SPEC)?;
+        growth::check(&spec)?;
         let selection = packs::select(&spec)?;
         Ok(Self {
             name: name.string()?,

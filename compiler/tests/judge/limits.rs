@@ -72,3 +72,39 @@ fn a_walk_that_runs_out_of_time_does_not_pass() {
     let verdict = judge(&image("{files: {deny: ['**/.env']}}"), &[Action::shell("grep -r x src")], &context);
     assert_eq!((verdict.decision, verdict.rule.to_string()), (Decision::Deny, "files.containing".into()));
 }
+
+#[test]
+fn policies_that_would_outgrow_memory_are_refused() {
+    let commands = format!("'a {}',", "{a,b,c,d,e,f,g,h,i,j} ".repeat(3)).repeat(100);
+    let rule = format!("{{id: a, severity: high, reason: a, instead: a, commands: [{commands}]}}");
+    for (spec, cause) in [
+        (format!("packs: {{custom: [{{name: a, rules: [{rule}]}}]}}"), "use fewer braces"),
+        (format!("packs: {{enable: [{}]}}", "sql,".repeat(5001)), "more than 5000 entries"),
+        (format!("commands: {{deny: [{}]}}", "a ".repeat(201)), "more than 200 words"),
+    ] {
+        assert!(refusal(&spec).contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn rules_that_were_mangled_into_stopping_nothing_are_refused() {
+    for (spec, cause) in [
+        ("commands: {deny: ['git\u{a0}push']}", "no-break"),
+        ("commands: {ask: [git push –force]}", "dash"),
+        ("mcp: {deny: [“db/drop”]}", "curly quote"),
+        ("files: {deny: ['**/.env ']}", "white space"),
+        ("files: {readOnly: [\"**/.env\\n\"]}", "white space"),
+        ("files: {deny: [$HOME/.ssh/**]}", "`~/`"),
+        ("files: {ask: ['**/.env, **/*.pem']}", "several patterns"),
+        ("files: {deny: ['a[ ]', 'Smith, J – notes/**']}, commands: {deny: [echo – a]}", "accepted"),
+    ] {
+        assert!(refusal(spec).contains(cause), "{spec}");
+    }
+}
+
+fn refusal(spec: &str) -> String {
+    let source =
+        format!("{{apiVersion: cyberboar.dev/v1, kind: Policy, metadata: {{name: a}}, spec: {{{spec}}}}}");
+    cyberboar_compiler::compile(source.as_bytes())
+        .map_or_else(|error| error.to_string(), |_| "accepted".into())
+}

@@ -75,7 +75,7 @@ impl<'a> Rule<'a> {
         let singles = others.clone().filter(|other| other.stages.len() == 1);
         for stage in &self.stages {
             let Some(sample) = stage.covered.sample() else { return Some(Vec::new()) };
-            if !singles.clone().any(|other| other.stages[0].may_cover(stage, &sample)) {
+            if !singles.clone().any(|other| other.stages[0].may_cover(stage, &sample, budget)) {
                 continue;
             }
             let fitting = singles.clone().filter(|other| other.stages[0].needs_no_more_than(stage));

@@ -32,10 +32,15 @@ pub enum Word {
 
 impl Stage {
     pub fn new(pattern: &[String], reading: Reading) -> Self {
+        let invocation = invocation(pattern);
         let word = |(at, text): (usize, &String)| match reading {
             Reading::Wide if at > 0 && text.len() > 1 && text.starts_with('-') && text != "--" => {
                 let letters = text[1..].chars().map(|letter| format!("-{letter}"));
-                let letters = if is_group(pattern, text) { letters.collect() } else { Vec::new() };
+                let letters = if invocation.as_ref().is_some_and(|it| it.is_group(text)) {
+                    letters.collect()
+                } else {
+                    Vec::new()
+                };
                 Word::Option { text: text.clone(), letters }
             }
             _ => Word::Plain(text.clone()),
@@ -76,22 +81,22 @@ impl Stage {
     }
 
     pub fn is_covered_by(&self, other: &Self, universe: &Language, budget: &mut Budget) -> bool {
-        self.covered.sample().is_none_or(|sample| other.may_cover(self, &sample))
+        self.covered.sample().is_none_or(|sample| other.may_cover(self, &sample, budget))
             && matches!(self.uncovered(&[universe], [other].into_iter(), budget), Finding::Nothing(_))
     }
 
     /// A quick test that is false only if this stage does not cover `other`, of which `sample` is a text.
-    pub fn may_cover(&self, other: &Self, sample: &Text) -> bool {
-        self.covering.contains(sample) && self.needs_no_more_than(other)
+    pub fn may_cover(&self, other: &Self, sample: &Text, budget: &mut Budget) -> bool {
+        self.covering.holds(sample, budget) && self.needs_no_more_than(other)
     }
 }
 
-/// That depends on the program, so under a wildcard nothing is taken to be one.
-fn is_group(pattern: &[String], option: &str) -> bool {
-    let Some(name) = wildcard::literal(&pattern[0]) else { return false };
+/// Which options are groups depends on the program, so under a wildcard none is taken to be one.
+fn invocation(pattern: &[String]) -> Option<Invocation> {
+    let name = wildcard::literal(&pattern[0]).filter(|_| pattern.iter().any(|word| word.starts_with('-')))?;
     let program = Program::named(&fold(&name)).unwrap_or(Program::unlisted());
     let words: Vec<_> = pattern.iter().map(Arg::new).collect();
-    Invocation::parse(program, &words, &mut || false).is_group(option)
+    Some(Invocation::parse(program, &words, &mut || false))
 }
 
 /// Whether a command that has the option `given` also has `wanted`.
