@@ -159,8 +159,8 @@ impl Printer<'_> {
         };
         let mut skipped = 0;
         log.forwards(range, render, |(text, unreadable)| {
-            skipped += unreadable;
-            Stream::Output.file().write_all(text.as_bytes())
+            skipped += std::mem::take(unreadable);
+            Stream::Output.file().write_all(text.drain(..).as_str().as_bytes())
         })?;
         if skipped > 0 {
             warn(format_args!("log: skipped {}", count(skipped, "unreadable line")));

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use ed25519_dalek::SigningKey;
 use jiff::Timestamp;
 use tempfile::NamedTempFile;
+use uuid::Uuid;
 
 use super::bundle::{self, Certainty, End, Header, Manifest, Seal};
 use crate::audit::Chain;
@@ -59,12 +60,13 @@ pub fn export(logs: &[PathBuf], states: &[PathBuf], key: &SigningKey, out: &Path
     let write = || {
         let signature = format!(r#"{{"format":"{}""#, bundle::FORMAT);
         let out = &files::destination(out, signature.as_bytes(), "an evidence bundle")?;
-        let temporary = NamedTempFile::with_prefix_in(".cyberboar-", out.parent().unwrap_or(out))?;
+        let temporary = NamedTempFile::with_prefix_in(files::TEMPORARY, out.parent().unwrap_or(out))?;
         let mut body = Body { file: temporary.as_file(), digest: blake3::Hasher::new() };
         body.line(&serde_json::to_vec(&Header { format: bundle::FORMAT.into(), version: bundle::VERSION })?)?;
-        let mut unseen: HashSet<_> = ends.iter().map(|((last, _), _)| last.stream).collect();
+        let mut unseen: HashSet<_> =
+            ends.iter().filter(|(_, named)| !named).map(|((last, _), _)| last.stream).collect();
         for log in &opened {
-            body.copy(log, |link| _ = unseen.remove(&link.stream))?;
+            body.copy(log, &mut unseen)?;
         }
         let ends = ends.iter().filter(|((last, _), named)| *named || !unseen.contains(&last.stream));
         let manifest = serde_json::to_vec(&Manifest {
@@ -106,11 +108,14 @@ impl Body<'_> {
         self.write(&[bytes, b"\n"].concat())
     }
 
-    fn copy(&mut self, log: &Regular, mut saw: impl FnMut(Link)) -> io::Result<()> {
+    /// Strikes the streams that it meets off `unseen`.
+    fn copy(&mut self, log: &Regular, unseen: &mut HashSet<Uuid>) -> io::Result<()> {
         let size = log.metadata.len();
         let source = BufReader::with_capacity(bundle::BUFFER, Copying((&log.file).take(size), self));
         bundle::for_each_line(source, |line| {
-            Link::read(line).into_iter().for_each(|sealed| saw(sealed.link))
+            if let Some(sealed) = (!unseen.is_empty()).then(|| Link::read(line)).flatten() {
+                unseen.remove(&sealed.link.stream);
+            }
         })?;
         let mut last = *b"\n";
         if size > 0 {

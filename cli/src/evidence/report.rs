@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::text::count;
+
 /// Of each grade. The rest are only counted, so that memory stays flat.
 const MAX_PROBLEMS: usize = 100;
 
@@ -115,13 +117,11 @@ impl fmt::Display for Report {
             Grade::Findings => "PASS WITH FINDINGS",
             Grade::Fail => "FAIL",
         };
-        let count =
-            |number: u64, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
         write!(
             f,
             "{result}: {} in {}",
-            count(self.events, "event"),
-            count(self.streams.len() as u64, "stream")
+            count(self.events as usize, "event"),
+            count(self.streams.len(), "stream")
         )?;
         for Problem { kind, place, message } in self.failures.iter().chain(&self.findings) {
             let line = place.line.map(|line| format!("line {line}: ")).unwrap_or_default();

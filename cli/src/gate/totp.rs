@@ -1,6 +1,6 @@
 //! Time-based codes as authenticator apps make them (RFC 6238): SHA-1, six digits, 30 seconds.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use data_encoding::BASE32_NOPAD;
 use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,7 @@ pub struct Totp {
 
 impl Totp {
     pub fn generate() -> Result<Self> {
-        let mut secret = [0; 20];
-        getrandom::fill(&mut secret).map_err(|error| anyhow!("no random numbers: {error}"))?;
+        let secret = crate::audit::random::<20>().context("no random numbers")?;
         Ok(Self { secret: BASE32_NOPAD.encode(&secret), last_step: 0 })
     }
 

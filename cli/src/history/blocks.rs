@@ -5,7 +5,7 @@ use std::io;
 use std::ops::{ControlFlow, Range};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
-use std::sync::mpsc::sync_channel;
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
 use memchr::{memchr, memchr_iter, memrchr};
@@ -42,34 +42,35 @@ impl Log {
     }
 
     /// Passes each block's lines to `work`, on several threads, and the results to `take`, in order.
-    pub fn forwards<T: Send + Default>(
+    /// A result is used again, so `take` must empty it.
+    pub fn forwards<T: Default>(
         &self,
         range: Range<u64>,
         work: impl Fn(&[u8], &mut T) + Sync,
-        mut take: impl FnMut(T) -> io::Result<()>,
+        take: impl FnMut(&mut T) -> io::Result<()> + Send,
     ) -> io::Result<()> {
         let blocks = range.end.saturating_sub(range.start).div_ceil(BLOCK) as usize;
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(blocks);
-        let (range, work) = (&range, &work);
-        thread::scope(|scope| {
-            let start = |first: usize| {
-                let (sender, results) = sync_channel(2);
-                scope.spawn(move || {
-                    let mut buffer = Vec::new();
-                    (first..blocks).step_by(threads).try_for_each(|number| {
-                        let (start, mut result) = (range.start + number as u64 * BLOCK, T::default());
-                        let read = self.lines(start..range.end.min(start + BLOCK), &mut buffer, |_, line| {
-                            work(line, &mut result)
-                        });
-                        sender.send(read.map(|()| result)).ok()
-                    })
-                });
-                results
-            };
-            let results: Vec<_> = (0..threads).map(start).collect();
-            (0..blocks)
-                .try_for_each(|number| take(results[number % threads].recv().map_err(io::Error::other)??))
-        })
+        // The block whose turn it is, unless one has failed.
+        let (turn, passed) = (Mutex::new((Ok(0), take)), Condvar::new());
+        let share = |first: usize| {
+            let (mut buffer, mut result) = (Vec::new(), T::default());
+            for number in (first..blocks).step_by(threads) {
+                let start = range.start + number as u64 * BLOCK;
+                let block = start..range.end.min(start + BLOCK);
+                let read = self.lines(block, &mut buffer, |_, line| work(line, &mut result));
+                let is_early =
+                    |(next, _): &mut (io::Result<usize>, _)| matches!(next, Ok(next) if *next < number);
+                let mut held = passed.wait_while(turn.lock().ok()?, is_early).ok()?;
+                let (next @ Ok(_), take) = &mut *held else { break };
+                *next = read.and_then(|()| take(&mut result)).map(|()| number + 1);
+                passed.notify_all();
+            }
+            Some(())
+        };
+        let share = &share;
+        thread::scope(|scope| (0..threads).for_each(|first| _ = scope.spawn(move || share(first))));
+        turn.into_inner().unwrap_or_else(PoisonError::into_inner).0.map(drop)
     }
 
     /// Visits the lines before `end`, last first. Gives the start of the one at which `visit` stops, or 0.

@@ -3,6 +3,7 @@
 mod blocks;
 mod filter;
 mod render;
+mod usual;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -19,6 +20,7 @@ type Text<'a> = Cow<'a, str>;
 
 /// The parts of an event that are shown or searched.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub struct Entry<'a> {
     pub time: Timestamp,
     #[serde(borrow)]
@@ -41,6 +43,7 @@ pub struct Entry<'a> {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 #[serde(rename_all = "camelCase")]
 pub struct Act<'a> {
     #[serde(default, borrow, alias = "path", alias = "url", alias = "mcpServer")]
@@ -51,6 +54,7 @@ pub struct Act<'a> {
 
 /// Nearly every event has one action, which then needs no allocation.
 #[derive(Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub struct Acts<'a> {
     first: Option<Act<'a>>,
     rest: Vec<Act<'a>>,
@@ -91,6 +95,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn parse(line: &'a [u8]) -> Option<Self> {
-        serde_json::from_str(std::str::from_utf8(line).ok()?).ok()
+        let line = str::from_utf8(line).ok()?;
+        usual::parse(line).or_else(|| serde_json::from_str(line).ok())
     }
 }

@@ -52,7 +52,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> io::Result<Option<Record<T>>> {
 pub fn write(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let directory = path.parent().unwrap_or(path);
     files::create_private_directory(directory)?;
-    let mut file = NamedTempFile::with_prefix_in(".cyberboar-", directory)?;
+    let mut file = NamedTempFile::with_prefix_in(files::TEMPORARY, directory)?;
     let stored = Stored { version: VERSION, stamp: stamp(&file.as_file().metadata()?), value };
     file.write_all(&serde_json::to_vec(&stored)?)?;
     file.as_file().sync_all()?;
