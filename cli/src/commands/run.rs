@@ -1,8 +1,9 @@
 use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
+use std::path::{PathBuf, absolute};
 use std::process::ExitStatus;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cyberboar_runtime::{Action, Decision, Fault, Verdict};
 
 use super::wrapper::{self, AUDIT, POLICY, PUBKEY, RESOURCE, STATE, WORKSPACE};
@@ -17,12 +18,14 @@ use crate::warden::{Case, Warden};
 const CONFINE: Flag = Flag::switch("confine", "have the kernel enforce the file rules on every descendant");
 const SEARCH: Flag =
     Flag::value("search", "DIR", "with --confine, look for denied files here too; repeatable");
+const SHARE: Flag =
+    Flag::value("share", "PATH", "with --confine, leave this open in spite of the packs; repeatable");
 
 pub const COMMAND: Command = Command {
     name: "run",
     summary: "judge, record and run a command",
     syntax: Syntax {
-        flags: &[&POLICY, &CONFINE, &SEARCH, &PUBKEY, &AUDIT, &STATE, &WORKSPACE, &RESOURCE],
+        flags: &[&POLICY, &CONFINE, &SEARCH, &SHARE, &PUBKEY, &AUDIT, &STATE, &WORKSPACE, &RESOURCE],
         operands: Operands::Many("COMMAND"),
     },
     run: Run::Parsed(run),
@@ -33,11 +36,12 @@ fn run(args: &Args<'_>) -> Result<Status> {
     if let Some(error) = confine::become_command(&mut wrapper::command(words)) {
         wrapper::abandon(words[0], &error);
     }
-    if args.has(&SEARCH) && !args.is_on(&CONFINE) {
-        return Err(Usage::Wrong("--search needs --confine".into()).into());
+    if let Some(flag) = [&SEARCH, &SHARE].into_iter().find(|flag| args.has(flag) && !args.is_on(&CONFINE)) {
+        return Err(Usage::Wrong(format!("--{} needs --confine", flag.name)).into());
     }
     let (post, searched) = (wrapper::post(args)?, wrapper::directories(args, &SEARCH)?);
-    let confinement = args.is_on(&CONFINE).then(|| Confinement::new(&post, searched)).transpose()?;
+    let shared = shared(args)?;
+    let confinement = args.is_on(&CONFINE).then(|| Confinement::new(&post, searched, shared)).transpose()?;
     let mut warden = Warden::new("run", &post)?;
 
     let actions: Vec<_> = command_line(words).map(Action::shell).into_iter().collect();
@@ -69,6 +73,16 @@ fn run(args: &Args<'_>) -> Result<Status> {
         warn(format_args!("cyberboar: the outcome is not recorded: {error:#}"));
     }
     child::end_like(ended?)
+}
+
+/// Each as written and as resolved, since a rule may reach it by either name.
+fn shared(args: &Args<'_>) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for path in args.all(&SHARE) {
+        let real = std::fs::canonicalize(path).with_context(|| format!("cannot share {}", path.display()))?;
+        paths.extend([absolute(path)?, real]);
+    }
+    Ok(paths)
 }
 
 /// The line that would make a shell run exactly these words.

@@ -1,29 +1,16 @@
 //! bubblewrap, which makes the namespaces and takes away every privilege.
 
-use std::env;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use super::inside::SOCKET;
-use super::sockets;
+use super::{programs, sockets};
 use crate::process::isolation;
 
-/// One that the confined command could have put in place is passed over.
 pub fn find(workspaces: &[PathBuf]) -> Result<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let is_trusted = |directory: &PathBuf| {
-        directory.is_absolute()
-            && !workspaces.iter().any(|it| it.parent().is_some() && directory.starts_with(it))
-    };
-    let is_program = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let found =
-        env::split_paths(&path).filter(is_trusted).map(|directory| directory.join("bwrap")).find(is_program);
-    found.context(
+    programs::find("bwrap", workspaces).context(
         "--confine needs bubblewrap 0.8 or later, and there is no bwrap on the PATH; nothing was run",
     )
 }

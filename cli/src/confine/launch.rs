@@ -18,8 +18,11 @@ use cyberboar_runtime::image::Image;
 
 use super::inside::{self, Connection, Greeting};
 use super::outside;
+use super::packs::Packs;
 use super::placeholders::Placeholders;
 use super::plan::{Plan, Protection, resolve};
+use super::rules::Rules;
+use super::ssh::{self, KeyAgent};
 use super::survey::Survey;
 use super::{bubblewrap, covers, sockets};
 use crate::process::{child, isolation, mounts};
@@ -36,6 +39,7 @@ const LONGEST_END: Duration = Duration::from_secs(10);
 pub struct Confinement {
     post: Post,
     searched: Vec<PathBuf>,
+    shared: Vec<PathBuf>,
     bubblewrap: PathBuf,
 }
 
@@ -53,9 +57,9 @@ pub fn become_command(command: &mut Command) -> Option<io::Error> {
 }
 
 impl Confinement {
-    pub fn new(post: &Post, searched: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(post: &Post, searched: Vec<PathBuf>, shared: Vec<PathBuf>) -> Result<Self> {
         ensure!(!inside::is_confined(), "this process is confined already, and confinements do not nest");
-        Ok(Self { post: post.clone(), searched, bubblewrap: bubblewrap::find(&post.workspaces)? })
+        Ok(Self { post: post.clone(), searched, shared, bubblewrap: bubblewrap::find(&post.workspaces)? })
     }
 
     pub fn run(self, policy: &Image, context: &Context, words: &[&OsStr]) -> Result<ExitStatus> {
@@ -63,6 +67,8 @@ impl Confinement {
         files::create_private_directory(&store)
             .with_context(|| format!("cannot create {}", store.display()))?;
         let (home, projects) = (resolve(&context.home)?.real, projects(context));
+        let packs = Packs::new(policy, &home, &context.workspaces, &self.shared, words);
+        let rules = Rules::new(policy, packs, &home, &context.workspaces)?;
         // From here on there is something to clean up.
         child::collect_signals();
         let placeholders = Placeholders::hold(&store, &home, &projects)?;
@@ -75,13 +81,15 @@ impl Confinement {
 
         let mut command = bubblewrap::command(&self.bubblewrap, &socket)?;
         command.arg(std::env::current_exe()?).args(["run", "--policy", "-", "--"]).args(words);
+        let keys = KeyAgent::start(&rules, &home, &context.workspaces);
+        command.envs(keys.as_ref().map(|keys| (ssh::VARIABLE, keys.socket())));
         let mut started = child::tie_to_us(command.env(STARTING, &context.cwd))
             .spawn()
             .with_context(|| format!("cannot start {}; nothing was run", self.bubblewrap.display()))?;
         let arrivals = outside::serve(listener, self.post.clone())?;
 
-        let mut release = || {
-            let plan = self.plan(policy, context, &home, &projects, &placeholders)?;
+        let release = || {
+            let plan = self.plan(rules, context, &home, &projects, &placeholders)?;
             ensure!(
                 plan.protection(&context.cwd) != Some(Protection::Closed),
                 "the rules close {}",
@@ -107,13 +115,13 @@ impl Confinement {
 
     fn plan(
         &self,
-        policy: &Image,
+        rules: Rules<'_>,
         context: &Context,
         home: &Path,
         projects: &[PathBuf],
         placeholders: &Placeholders,
     ) -> Result<Plan> {
-        let mut survey = Survey::new(policy, home, &context.workspaces, &self.searched)?;
+        let mut survey = Survey::new(rules, home, &context.workspaces, &self.searched);
         let guards = &context.guards;
         for path in guards.private.iter().cloned().chain(guards.logs.iter().flat_map(|log| with_copies(log)))
         {

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use cyberboar_compiler::pattern::glob::{Glob, Segment, Token};
 use cyberboar_runtime::image::{Anchor, Image};
 use cyberboar_runtime::{List, RuleRef};
 
+use super::packs::Packs;
 use super::plan::Protection;
 
 const PROTECTING: [List; 2] = [List::FilesDeny, List::FilesReadOnly];
 
 pub struct Rules<'a> {
     policy: &'a Image,
+    packs: Packs<'a>,
     /// Home and the workspaces.
     anchors: Vec<(Anchor, String)>,
     /// How many of a path's last names the other rules can see, if not all.
@@ -22,10 +25,10 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(policy: &'a Image, home: &Path, workspaces: &[PathBuf]) -> Result<Self> {
+    pub fn new(policy: &'a Image, packs: Packs<'a>, home: &Path, workspaces: &[PathBuf]) -> Result<Self> {
         let mut anchors = vec![(Anchor::Home, text(home))];
         anchors.extend(workspaces.iter().map(|workspace| (Anchor::Workspace, text(workspace))));
-        let (mut starts, mut horizon) = (BTreeMap::new(), Some(1));
+        let (mut protecting, mut horizon) = (packs.patterns()?, Some(1));
         for list in PROTECTING.into_iter().chain([List::FilesExcept]) {
             for index in 0..policy.rule_count(list) {
                 let pattern = policy.rule_text(RuleRef { list, index })?.pattern;
@@ -36,31 +39,35 @@ impl<'a> Rules<'a> {
                     _ if pattern.starts_with(['*', '/', '{', '\\']) => horizon = None,
                     _ => {}
                 }
-                if list == List::FilesExcept {
-                    continue;
-                }
-                let is_anywhere =
-                    pattern.starts_with("**/") || pattern.starts_with("/**") || pattern.starts_with('{');
-                for (start, depth) in
-                    start_of(&pattern, home).into_iter().chain(is_anywhere.then(|| (home.into(), usize::MAX)))
-                {
-                    let deepest = starts.entry(start).or_default();
-                    *deepest = depth.max(*deepest);
-                }
+                protecting.extend((list != List::FilesExcept).then_some(pattern));
             }
         }
-        Ok(Self { policy, anchors, horizon, starts })
+        let mut starts = BTreeMap::new();
+        for (start, depth) in protecting.iter().flat_map(|pattern| starts_of(pattern, home)) {
+            let deepest = starts.entry(start).or_default();
+            *deepest = depth.max(*deepest);
+        }
+        Ok(Self { policy, packs, anchors, horizon, starts })
     }
 
     fn anchored<'b>(&'b self, name: &'b str) -> impl Iterator<Item = (Anchor, &'b str)> {
-        self.anchors.iter().filter_map(|(anchor, start)| match name.strip_prefix(start.as_str())? {
-            "" => Some((*anchor, "")),
-            below => Some((*anchor, below.strip_prefix('/')?)),
-        })
+        self.anchors.iter().filter_map(|(anchor, start)| Some((*anchor, below(name, start)?)))
     }
 
     /// `is_near` may be false if [`Self::are_near`] is for a directory above.
     pub fn protection(&self, name: &str, is_near: bool) -> Result<Option<Protection>> {
+        Ok(self.listed(name, is_near)?.max(self.packs.protection(name)?))
+    }
+
+    pub fn only_packs_close(&self, name: &str) -> bool {
+        matches!(
+            (self.listed(name, true), self.packs.protection(name)),
+            (Ok(None | Some(Protection::ReadOnly)), Ok(Some(Protection::Closed)))
+        )
+    }
+
+    /// By the policy's own lists alone.
+    pub fn listed(&self, name: &str, is_near: bool) -> Result<Option<Protection>> {
         let slash =
             self.horizon.and_then(|names| name.rmatch_indices('/').nth(names - 1)).map_or(0, |(at, _)| at);
         let from_root = (Anchor::Root, name.get(slash + 1..).unwrap_or_default());
@@ -108,27 +115,30 @@ pub fn text(path: &Path) -> String {
     path.to_string_lossy().trim_end_matches('/').into()
 }
 
-/// Where a pattern below home or the root stops being literal, and how much further it can reach.
-fn start_of(pattern: &str, home: &Path) -> Vec<(PathBuf, usize)> {
-    // Each alternative may start elsewhere.
-    if let Some((before, rest)) = pattern.split_once('{')
-        && let Some((alternatives, after)) = rest.split_once('}')
-        && !alternatives.contains('{')
-        && !before.contains(['*', '?', '[', '\\'])
-        && !after.contains('{')
-    {
-        return alternatives
-            .split(',')
-            .flat_map(|choice| start_of(&[before, choice, after].concat(), home))
-            .collect();
-    }
-    let (base, rest) = match (pattern.strip_prefix("~/"), pattern.strip_prefix('/')) {
-        (Some(rest), _) => (home, rest),
-        (_, Some(rest)) if !rest.starts_with("**") => (Path::new("/"), rest),
-        _ => return Vec::new(),
+/// What is left of `name` after the directory `start`, if it lies there.
+pub fn below<'a>(name: &'a str, start: &str) -> Option<&'a str> {
+    let rest = name.strip_prefix(start)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Where each alternative of a pattern stops being literal, and how much further it can reach. One that
+/// matches anywhere starts at home; workspaces are searched in any case.
+fn starts_of(pattern: &str, home: &Path) -> Vec<(PathBuf, usize)> {
+    let Ok(glob) = pattern.parse::<Glob>() else { return Vec::new() };
+    let literal = |segment: &Segment| match segment {
+        Segment::Name(tokens) => tokens.iter().map(Token::as_char).collect::<Option<String>>(),
+        Segment::Recursive => None,
     };
-    let names: Vec<_> = rest.split('/').filter(|name| !name.is_empty()).collect();
-    let literal = names.iter().take_while(|name| !name.contains(['*', '?', '[', '{', '\\'])).count();
-    let depth = if rest.contains("**") { usize::MAX } else { names.len() - literal };
-    vec![(names[..literal].iter().fold(base.to_owned(), |path, name| path.join(name)), depth)]
+    let start = |segments: Vec<Segment>| {
+        let base = match (glob.anchor, segments.first()) {
+            (Anchor::Workspace, _) => return None,
+            (Anchor::Home, _) | (_, Some(Segment::Recursive)) => home,
+            (Anchor::Root, _) => Path::new("/"),
+        };
+        let names: Vec<_> = segments.iter().map_while(literal).collect();
+        let depth =
+            if segments.contains(&Segment::Recursive) { usize::MAX } else { segments.len() - names.len() };
+        Some((names.iter().fold(base.to_owned(), |path, name| path.join(name)), depth))
+    };
+    glob.alternatives().into_iter().flatten().filter_map(start).collect()
 }

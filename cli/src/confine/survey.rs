@@ -8,7 +8,6 @@ use std::os::unix::fs::{DirEntryExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cyberboar_runtime::image::Image;
 
 use super::plan::{Plan, Protection, is_kernel_tree, resolve};
 use super::rules::{Rules, text};
@@ -83,16 +82,10 @@ struct Entry<'a> {
 
 impl<'a> Survey<'a> {
     /// `home` and `workspaces` are real paths.
-    pub fn new(
-        policy: &'a Image,
-        home: &Path,
-        workspaces: &'a [PathBuf],
-        searched: &[PathBuf],
-    ) -> Result<Self> {
-        let mut rules = Rules::new(policy, home, workspaces)?;
+    pub fn new(mut rules: Rules<'a>, home: &Path, workspaces: &'a [PathBuf], searched: &[PathBuf]) -> Self {
         let mut starts = std::mem::take(&mut rules.starts);
         starts.extend(workspaces.iter().chain(searched).map(|start| (start.clone(), usize::MAX)));
-        Ok(Self {
+        Self {
             rules,
             workspaces,
             downloads: DOWNLOADS.iter().map(|path| home.join(path)).collect(),
@@ -103,7 +96,7 @@ impl<'a> Survey<'a> {
             listed: Vec::new(),
             entries: 0,
             plan: Plan::default(),
-        })
+        }
     }
 
     /// Protects an existing file or directory by its real path, with all that it holds.
@@ -188,18 +181,23 @@ impl<'a> Survey<'a> {
 
     fn directory(&mut self, entry: Entry<'_>, own: Option<Protection>) -> Result<Option<Protection>> {
         // A rule that matches a directory need not match what is in it.
-        let throughout = match own {
-            None => None,
-            _ => {
-                let child = format!("{}/{ANY_NAME}", entry.name);
-                own.min(self.rules.protection(&child, true)?)
-                    .min(self.rules.protection(&format!("{child}/{ANY_NAME}"), true)?)
-                    .max(entry.floor)
-            }
+        let throughout = |rules: &dyn Fn(&str) -> Result<Option<Protection>>| {
+            let child = format!("{}/{ANY_NAME}", entry.name);
+            let least = rules(entry.name)?.min(rules(&child)?).min(rules(&format!("{child}/{ANY_NAME}"))?);
+            anyhow::Ok(least.max(entry.floor))
         };
-        let least = self.children(entry, throughout.is_some())?;
-        // An exception keeps a denied directory open, but nothing new may appear in it.
-        let protection = throughout.map(|wanted| wanted.min(least.unwrap_or(Protection::ReadOnly)));
+        let (by_all, by_lists) = match own {
+            None => (None, None),
+            _ => (
+                throughout(&|name| self.rules.protection(name, true))?,
+                throughout(&|name| self.rules.listed(name, true))?,
+            ),
+        };
+        let least = self.children(entry, by_all.is_some())?;
+        // An exception keeps a denied directory open. Under the policy's own rule nothing new may appear in
+        // it; under a pack's, ssh can still keep its known hosts and sockets there.
+        let protection =
+            if least.is_some() { by_all.min(least) } else { by_lists.min(Some(Protection::ReadOnly)) };
         protection.into_iter().for_each(|protection| self.plan.cover(entry.real.into(), protection));
         Ok(protection.min(least))
     }

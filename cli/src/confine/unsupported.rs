@@ -13,7 +13,7 @@ use crate::warden::Post;
 pub enum Confinement {}
 
 impl Confinement {
-    pub fn new(_: &Post, _: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(_: &Post, _: Vec<PathBuf>, _: Vec<PathBuf>) -> Result<Self> {
         bail!("--confine needs Linux and bubblewrap; nothing was run")
     }
 

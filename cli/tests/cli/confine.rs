@@ -7,7 +7,7 @@ use std::process::Child;
 
 use serde_json::json;
 
-use crate::sandbox::{Ran, Sandbox, can_confine, finish};
+use crate::sandbox::{Ran, Sandbox, can_confine, finish, has};
 
 const SPEC: &str = "{files: {deny: ['**/.env*', 'config/keys/**', '~/.ssh/**', 'vault/*.key'], \
     except: ['**/.env.example', '~/.ssh/known_hosts'], readOnly: ['db/migrations/**', LICENCE]}, \
@@ -97,6 +97,59 @@ fn denied_files_cannot_be_opened_by_any_route() {
     );
     assert_eq!(open.ok(), "plain\n".repeat(4));
     assert_eq!(sandbox.text(".env"), "SECRET");
+}
+
+#[test]
+fn packs_close_credentials_but_not_what_ordinary_work_signs_in_with() {
+    let Some(sandbox) = can_confine().then(|| Sandbox::new("{mode: balanced}")) else { return };
+    let closed = [
+        ".ssh/work",
+        ".aws/credentials",
+        ".azure/a/token",
+        ".cache/huggingface/token",
+        ".claude/.credentials.json",
+        ".gnupg/private-keys-v1.d/a.key",
+        "backup/id_rsa",
+    ];
+    let open = [
+        ".ssh/known_hosts",
+        ".ssh/authorized_keys",
+        ".npmrc",
+        ".git-credentials",
+        ".gnupg/pubring.kbx",
+        "project/tests/id_rsa",
+        "other/Cookies/a.cs",
+    ];
+    closed.iter().for_each(|name| sandbox.write(&format!("../{name}"), "SECRET"));
+    open.iter().for_each(|name| sandbox.write(&format!("../{name}"), "plain"));
+    let shown = |flags: &str, word: &str| {
+        let script = "grep -rs SECRET ~ -l | sort; grep -rs plain ~ -l | wc -l";
+        sandbox.write("../launcher.py", "import os\nos.system(os.environ['SCRIPT'])");
+        let line = format!("SCRIPT='{script}' {CONFINED} {flags} -- python3 ../launcher.py {word}");
+        sandbox.shell(&line, "").ok().replace(sandbox.home.to_str().unwrap(), "~")
+    };
+    assert_eq!(shown("", ""), "7\n");
+    assert_eq!(shown("--share ~/.azure", "claude"), "~/.azure/a/token\n~/.claude/.credentials.json\n7\n");
+    all_fail(&sandbox, "", &["echo x >> ~/.ssh/authorized_keys", "mv ~/.ssh ~/a"]);
+    confined(&sandbox, "echo x >> ~/.ssh/known_hosts && touch ~/.ssh/socket").ok();
+}
+
+#[test]
+fn a_key_that_only_a_pack_closes_can_still_sign() {
+    if !can_confine() || !has("command -v ssh-agent") {
+        return;
+    }
+    let sandbox = Sandbox::new("{mode: balanced, files: {deny: ['~/.ssh/denied']}}");
+    let make = |name: &str, passphrase: &str| {
+        format!("ssh-keygen -qt ed25519 -C {name} -f ~/.ssh/{name} -N '{passphrase}' -a 1")
+    };
+    let keys = [make("id_ed25519", ""), make("denied", ""), make("locked", "passphrase")];
+    sandbox.shell(&format!("mkdir ~/.ssh && {}", keys.join(" && ")), "").ok();
+    let script = "! cat ~/.ssh/id_ed25519 && ssh-add -T ~/.ssh/id_ed25519.pub && ssh-add -l | cut -d' ' -f3";
+    let shown = confined(&sandbox, &format!("{script} && echo $SSH_AUTH_SOCK")).ok();
+    let (lent, socket) = shown.trim_end().split_once('\n').unwrap();
+    assert_eq!(lent, "id_ed25519");
+    assert!(socket.starts_with('/') && !std::path::Path::new(socket).exists());
 }
 
 #[test]
