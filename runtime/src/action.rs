@@ -18,6 +18,8 @@ pub enum Action<'a> {
     Delete(Cow<'a, str>),
     /// Requests a URL. A `file:` URL is a read.
     Fetch(Cow<'a, str>),
+    /// Sends text to a service that the agent picks, as a web search does.
+    Query(Cow<'a, str>),
     Mcp(McpCall<'a>),
 }
 

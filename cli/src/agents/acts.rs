@@ -6,8 +6,9 @@ use std::path::Path;
 use cyberboar_runtime::{Action, Change, Edit, McpCall, McpNaming, Search, Verdict};
 
 use super::Fields;
+use super::bounds::MAX_ITEMS;
 use super::paths::{collapse, is_file_url, trim};
-use super::tools::Actions;
+use super::tools::{Actions, invalid};
 
 pub type Paths<'a> = Vec<Cow<'a, str>>;
 
@@ -17,6 +18,11 @@ pub fn shell(input: Fields<'_>) -> Actions<'_> {
 
 pub fn fetch(input: Fields<'_>) -> Actions<'_> {
     Ok(vec![Action::Fetch(input.text("url")?.into())])
+}
+
+/// Every text among the arguments, whatever the agent calls it.
+pub fn query(input: Fields<'_>) -> Actions<'_> {
+    Ok(input.keys().filter_map(|key| Some(Action::Query(input.value(key)?.as_str()?.into()))).collect())
 }
 
 pub fn reads(paths: Paths<'_>) -> Actions<'_> {
@@ -59,6 +65,9 @@ pub fn edit<'a>(input: Fields<'a>, [old, new, all]: [&str; 3]) -> Result<Edit<'a
 }
 
 pub fn searches<'a>(roots: Paths<'a>, globs: &[&'a str]) -> Actions<'a> {
+    if globs.len() > MAX_ITEMS {
+        return Err(invalid(format!("the search has over {MAX_ITEMS} globs")));
+    }
     let globs: Vec<_> = globs.iter().filter(|glob| !glob.is_empty()).map(|&glob| glob.into()).collect();
     let search = |path| Action::Search(Search { path, globs: globs.clone(), honours_ignore_files: true });
     Ok(roots.into_iter().map(search).collect())

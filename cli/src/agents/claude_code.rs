@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::acts::{self, Paths, content, writes};
 use super::answer::{PRE_TOOL_USE, permission};
+use super::bounds::MAX_ITEMS;
 use super::paths::{is_space, trim, variable};
 use super::tools::{self, Actions, Tool, Tools, needed_paths};
 use super::{Agent, Answer, Call, Fields, Origin, mcp};
@@ -38,6 +39,7 @@ const TOOLS: Tools = &[
     ("Projects", Tool::Reads(spellings, &["local_path"])),
     ("SendUserFile", Tool::Reads(spellings, &["files"])),
     ("Workflow", Tool::Reads(spellings, &["scriptPath"])),
+    ("WebSearch", Tool::Acts(acts::query)),
     ("Agent", Tool::Harmless),
     ("AskUserQuestion", Tool::Harmless),
     ("CronCreate", Tool::Harmless),
@@ -66,7 +68,6 @@ const TOOLS: Tools = &[
     ("TaskUpdate", Tool::Harmless),
     ("TodoWrite", Tool::Harmless),
     ("ToolSearch", Tool::Harmless),
-    ("WebSearch", Tool::Harmless),
 ];
 
 impl Agent for ClaudeCode {
@@ -167,7 +168,7 @@ fn grep(input: Fields<'_>) -> Actions<'_> {
         let whole = word.contains('{') && word.contains('}');
         word.split(move |character| character == ',' && !whole)
     });
-    acts::searches(search_root(input)?, &globs.collect::<Vec<_>>())
+    acts::searches(search_root(input)?, &globs.take(MAX_ITEMS + 1).collect::<Vec<_>>())
 }
 
 /// Unless the input says which server is meant, every reading of `SERVER__TOOL` is judged.

@@ -7,14 +7,17 @@ use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor}
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+use super::bounds::{MAX_ITEMS, check_values};
+
 /// Reads exactly one JSON value in which no object repeats a key.
 pub fn parse(bytes: &[u8]) -> Result<Value, Verdict> {
     unambiguous(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).map_err(|error| {
-        Verdict::fault(Fault::InvalidInput, format!("the hook input is not valid JSON: {error}"))
+        Verdict::fault(Fault::InvalidInput, format!("the hook input cannot be read as JSON: {error}"))
     })
 }
 
 pub fn unambiguous(bytes: &[u8]) -> serde_json::Result<Value> {
+    check_values(bytes).map_err(Error::custom)?;
     serde_json::from_slice(bytes).map(|Unambiguous(value)| value)
 }
 
@@ -79,7 +82,10 @@ impl<'a> Fields<'a> {
 
     pub fn texts(self, key: &str) -> Result<Vec<&'a str>, Verdict> {
         let read = |value: &'a Value| value.as_array()?.iter().map(Value::as_str).collect();
-        Ok(self.typed(key, "a list of texts", read)?.unwrap_or_default())
+        let texts: Vec<_> = self.typed(key, "a list of texts", read)?.unwrap_or_default();
+        let long =
+            || Verdict::fault(self.fault, format!("{key} in the hook input has over {MAX_ITEMS} items"));
+        if texts.len() > MAX_ITEMS { Err(long()) } else { Ok(texts) }
     }
 
     pub fn text_or_texts(self, key: &str) -> Result<Vec<&'a str>, Verdict> {

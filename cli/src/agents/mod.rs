@@ -2,6 +2,7 @@
 
 mod acts;
 mod answer;
+mod bounds;
 pub mod briefing;
 mod claude_code;
 mod codex;
@@ -27,6 +28,7 @@ use cyberboar_runtime::{Action, Fault, McpCall, McpNaming, Rule, Verdict};
 use serde_json::Value;
 
 pub use answer::Answer;
+pub use bounds::check_values;
 pub use claude_code::with_worktree;
 pub use input::{Fields, parse, unambiguous};
 pub use settings::{SETTINGS, WITH_START_UP_FILES, relocated_settings};

@@ -32,13 +32,13 @@ const TOOLS: Tools = &[
     ("read_mcp_resource", Tool::Acts(acts::named_resource)),
     ("execute", Tool::Uncheckable),
     ("lsp", Tool::Uncheckable),
+    ("websearch", Tool::Acts(acts::query)),
     ("invalid", Tool::Harmless),
     ("plan_enter", Tool::Harmless),
     ("plan_exit", Tool::Harmless),
     ("question", Tool::Harmless),
     ("skill", Tool::Harmless),
     ("todowrite", Tool::Harmless),
-    ("websearch", Tool::Harmless),
 ];
 
 impl Agent for Opencode {

@@ -22,6 +22,9 @@ const HEADERS: [(&str, Header); 4] = [
     ("*** Delete File:", Header::Delete),
 ];
 
+const MAX_LINES: usize = 1_000_000;
+const MAX_SECTIONS: usize = 20_000;
+
 struct Section<'a> {
     header: Header,
     path: &'a str,
@@ -31,7 +34,12 @@ struct Section<'a> {
 /// Agents differ on the spaces they accept, so whatever could be a header counts as one.
 pub fn actions(patch: &str, readings: Readings) -> Actions<'_> {
     let mut sections: Vec<Section<'_>> = Vec::new();
-    for line in patch.lines() {
+    for (number, line) in patch.lines().enumerate() {
+        if number >= MAX_LINES || sections.len() > MAX_SECTIONS {
+            return Err(invalid(format!(
+                "the patch has over {MAX_LINES} lines or {MAX_SECTIONS} files; split it"
+            )));
+        }
         let header = |&(start, header)| Some((header, trim(line).strip_prefix::<&str>(start)?));
         match (HEADERS.iter().find_map(header), sections.last_mut()) {
             (Some((header, path)), _) => sections.push(Section { header, path, lines: Vec::new() }),

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use cyberboar_runtime::secrets::redact;
-use cyberboar_runtime::{Action, Change, Rule, Verdict, redact_command};
+use cyberboar_runtime::{Action, Change, Rule, Verdict, hide_passwords, redact_command};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -96,7 +96,8 @@ pub fn describe(action: &Action<'_>) -> String {
         Action::Write { path, change: Change::Edits(_) } => format!("edit {}", redact(path)),
         Action::Write { path, .. } => format!("write {}", redact(path)),
         Action::Delete(path) => format!("delete {}", redact(path)),
-        Action::Fetch(url) => format!("fetch {}", redact(url)),
+        Action::Fetch(url) => format!("fetch {}", hide_passwords(redact(url))),
+        Action::Query(text) => format!("look up {}", redact(text)),
         Action::Mcp(call) => {
             let [server, tool] = [&call.server, &call.tool].map(|name| name.as_deref().unwrap_or("*"));
             let arguments = call.arguments.map(|arguments| format!(" {arguments}")).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::io;
 use std::time::Duration;
 
 use cyberboar_runtime::secrets::redact;
-use cyberboar_runtime::{Action, Builtin, Decision, Rule, Verdict, redact_command};
+use cyberboar_runtime::{Action, Builtin, Decision, Rule, Verdict, hide_passwords, redact_command};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -124,7 +124,7 @@ impl<'a> Event<'a> {
             version: crate::VERSION,
             decision: verdict.decision.as_str(),
             rule: verdict.rule.to_string(),
-            reason: redact(&verdict.reason).into_owned().into(),
+            reason: hide_passwords(redact(&verdict.reason)).into_owned().into(),
             policy_name: details.policy.and_then(|policy| policy.name.as_deref()),
             policy_sha256: details.policy.and_then(|policy| policy.sha256).map(|digest| hex(&digest)),
             duration_ms: taken.as_micros() as f64 / 1000.0,
@@ -209,15 +209,16 @@ impl<'a> Details<'a> {
     }
 
     pub fn judged(self, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
-        Self { actions: actions.iter().map(Logged::from).collect(), policy: Some(policy), ..self }
+        Self { actions: actions.iter().filter_map(Logged::of).collect(), policy: Some(policy), ..self }
     }
 }
 
-impl<'a> From<&'a Action<'_>> for Logged<'a> {
-    fn from(action: &'a Action<'_>) -> Self {
+impl<'a> Logged<'a> {
+    fn of(action: &'a Action<'_>) -> Option<Self> {
         // Redacting comes first, so that a cut cannot expose part of a secret.
         let short = |text: &'a str| truncate(redact(text), MAX_ACTION_TEXT);
-        match action {
+        Some(match action {
+            Action::Query(_) => return None,
             Action::Shell(call) => {
                 Self::Shell { command: truncate(redact_command(&call.command), MAX_ACTION_TEXT) }
             }
@@ -225,11 +226,11 @@ impl<'a> From<&'a Action<'_>> for Logged<'a> {
             Action::Search(search) => Self::Read { path: short(&search.path) },
             Action::List(path) => Self::List { path: short(path) },
             Action::Write { path, .. } | Action::Delete(path) => Self::Write { path: short(path) },
-            Action::Fetch(url) => Self::Fetch { url: short(url) },
+            Action::Fetch(url) => Self::Fetch { url: truncate(hide_passwords(redact(url)), MAX_ACTION_TEXT) },
             Action::Mcp(call) => Self::Mcp {
                 mcp_server: call.server.as_deref().map(redact),
                 mcp_tool: call.tool.as_deref().map(redact),
             },
-        }
+        })
     }
 }

@@ -51,6 +51,7 @@ fn record(words: &[&OsStr]) -> Result<()> {
     let state = hook::state_directory(&args);
 
     let input = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&input);
+    agents::check_values(input).context("cannot read the input")?;
     let input = serde_json::from_slice(input).context("the input is not valid JSON")?;
     let report = agents::outcome::read(&input).context("the input does not report on a tool that has run")?;
     Event::outcome(agent.name(), report.outcome, Details::of(report.origin, report.tool, report.cwd, None))

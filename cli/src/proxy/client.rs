@@ -173,7 +173,7 @@ fn refuse(request: &Value, reason: &str) -> io::Result<()> {
 /// So that the sender of a refused request need not wait for its timeout.
 fn request_id(line: &[u8]) -> Option<Value> {
     let text = String::from_utf8_lossy(line);
-    members::Members::of(&text)?.like("method").next()?;
+    members::like(&text, "method")?.first()?;
     let id: Value = serde_json::from_str(members::find(&text, &["id"])?).ok()?;
     (id.is_string() || id.is_number()).then_some(id)
 }

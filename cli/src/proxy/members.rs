@@ -2,26 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-/// An object's members in order, repeated keys included.
-pub struct Members<'a>(Vec<(String, &'a str)>);
-
-impl<'a> Members<'a> {
-    pub fn of(json: &'a str) -> Option<Self> {
-        serde_json::from_str(json).ok()
-    }
-
-    /// Every value that some reader could take for that of `key`.
-    pub fn like(self, key: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.into_iter().filter(move |(name, _)| resembles(name, key)).map(|(_, value)| value)
-    }
-
-    pub fn only(self, key: &'a str) -> Option<&'a str> {
-        let mut values = self.like(key);
-        values.next().filter(|_| values.next().is_none())
-    }
+/// Every value in an object that some reader could take for that of `key`.
+pub fn like<'a>(json: &'a str, key: &str) -> Option<Vec<&'a str>> {
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader.deserialize_map(Like(key)).ok().filter(|_| reader.end().is_ok())
 }
 
 /// Go's decoder matches keys in any case, and C's stop at a NUL.
@@ -34,12 +21,13 @@ pub fn resembles(name: &str, known: &str) -> bool {
 }
 
 pub fn items(json: &str) -> Option<Vec<&str>> {
+    crate::agents::check_values(json.as_bytes()).ok()?;
     Some(serde_json::from_str::<Vec<&RawValue>>(json).ok()?.into_iter().map(RawValue::get).collect())
 }
 
 /// The one value at the end of `keys`.
 pub fn find<'a>(json: &'a str, keys: &[&'a str]) -> Option<&'a str> {
-    keys.iter().try_fold(json, |json, key| Members::of(json)?.only(key))
+    keys.iter().try_fold(json, |json, key| like(json, key).filter(|values| values.len() == 1)?.pop())
 }
 
 /// `whole` with some of its slices replaced.
@@ -54,23 +42,20 @@ pub fn splice(whole: &str, mut changes: Vec<(&str, &str)>) -> String {
     result + &whole[done..]
 }
 
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
+struct Like<'k>(&'k str);
 
-impl<'de> Visitor<'de> for Members<'de> {
-    type Value = Self;
+impl<'de> Visitor<'de> for Like<'_> {
+    type Value = Vec<&'de str>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let mut values = Vec::new();
         while let Some((key, value)) = entries.next_entry::<String, &RawValue>()? {
-            self.0.push((key, value.get()));
+            values.extend(resembles(&key, self.0).then_some(value.get()));
         }
-        Ok(self)
+        Ok(values)
     }
 }

@@ -40,7 +40,7 @@ pub fn parse(line: &[u8]) -> Result<Value, String> {
     if memchr::memchr(b'\r', line.trim_ascii_end()).is_some() {
         return Err("it has a carriage return inside".into());
     }
-    crate::agents::unambiguous(line).map_err(|error| format!("it is not valid JSON: {error}"))
+    crate::agents::unambiguous(line).map_err(|error| format!("it cannot be read as JSON: {error}"))
 }
 
 pub fn classify(message: &Value) -> Result<Message<'_>, String> {

@@ -7,11 +7,13 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::members::{self, Members};
+use super::members;
 use super::referee::Screen;
 use super::{BUFFER, Line, note, read_line, to_client};
 
 const MAX_MESSAGE: usize = 256 << 20;
+/// Twice what can be pinned, and nothing more needs to be parsed.
+const MAX_LISTED: usize = 14 << 20;
 const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_DRAIN: Duration = Duration::from_secs(30);
 
@@ -48,18 +50,22 @@ fn tool_lists(text: &str) -> Option<Vec<&str>> {
     let messages = if text.trim_start().starts_with('[') { members::items(text)? } else { vec![text] };
     let mut lists = Vec::new();
     for message in messages {
-        for result in Members::of(message)?.like("result").filter(|result| result.starts_with('{')) {
-            lists.extend(Members::of(result)?.like("tools").filter(|tools| tools.starts_with('[')));
+        for result in members::like(message, "result")?.into_iter().filter(|result| result.starts_with('{')) {
+            lists.extend(members::like(result, "tools")?.into_iter().filter(|tools| tools.starts_with('[')));
         }
     }
-    Some(lists)
+    (lists.iter().map(|list| list.len()).sum::<usize>() <= MAX_LISTED).then_some(lists)
 }
 
 /// The message without its changed tools, if it has any.
 fn screened(text: &str, lists: &[&str], screen: &mut impl Screen) -> Option<String> {
     let mut changes = Vec::new();
     for list in lists {
-        let tools = members::items(list).unwrap_or_default();
+        let Some(tools) = members::items(list) else {
+            note("all tools are withheld because their list is too large to read");
+            changes.push((*list, "[]".into()));
+            continue;
+        };
         let mut objections = screen.screen(&tools).into_iter();
         let mut passes = |_: &&str| objections.next().is_some_and(|objection| objection.map(note).is_none());
         let kept: Vec<_> = tools.iter().copied().filter(&mut passes).collect();

@@ -40,9 +40,10 @@ impl Transcript {
     /// A call by the model itself.
     fn requested(&self, item: &Value) -> Option<Call> {
         let (name, input) = match item["type"].as_str()? {
-            "function_call" => {
-                (item["name"].as_str()?, serde_json::from_str(item["arguments"].as_str()?).ok()?)
-            }
+            "function_call" => (
+                item["name"].as_str()?,
+                crate::agents::unambiguous(item["arguments"].as_str()?.as_bytes()).ok()?,
+            ),
             "custom_tool_call" => (item["name"].as_str()?, json!({"command": item["input"]})),
             "local_shell_call" => ("shell", item["action"].clone()),
             _ => return None,

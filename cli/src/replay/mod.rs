@@ -51,7 +51,10 @@ pub fn replay<'a>(
         };
         each_line(path, &mut take).with_context(|| format!("cannot read {}", path.display()))?;
     }
-    ensure!(reader.has_recognised(), "found no audit log, and no transcript of Claude Code or Codex");
+    ensure!(
+        !files.is_empty() && reader.has_recognised(),
+        "found no audit log, and no transcript of Claude Code or Codex"
+    );
     judges.flush(&mut tally);
     Ok(tally.report(policy, surroundings))
 }

@@ -71,6 +71,7 @@ impl Reader {
             return Ok(Vec::new());
         }
         self.has_read = true;
+        crate::agents::check_values(line).map_err(|_| Skip::Unreadable)?;
         let calls = match serde_json::from_slice(line)? {
             Head { kind: None, decision: Some(_), .. } => audit::read(line).map(Vec::from_iter),
             Head { kind: Some(kind), payload: Some(payload), .. } => {

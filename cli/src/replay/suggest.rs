@@ -1,7 +1,7 @@
 //! An exception for a noisy rule. Each candidate is compiled and tried on the calls that the rule stopped.
 
 use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use cyberboar_compiler::Compiled;
 use cyberboar_compiler::policy::Policy;
@@ -14,6 +14,7 @@ use cyberboar_runtime::{Action, Context, Decision, List, Rule, RuleRef, ShellSta
 
 use super::report::Suggestion;
 use super::tally::Kept;
+use crate::agents::paths::collapse;
 use crate::text::shell_word;
 
 /// How many of the commonest calls give candidates, and how many of those are tried.
@@ -118,6 +119,7 @@ impl Subjects {
                 }
                 Action::Search(search) => subjects.files.push(file_pattern(&search.path, context)),
                 Action::Fetch(url) => subjects.hosts.extend(shell::host_of(url)),
+                Action::Query(_) => {}
                 Action::Mcp(call) => {
                     let names: Vec<_> =
                         call.server.iter().chain(&call.tool).map(|name| escaped(name)).collect();
@@ -184,10 +186,7 @@ fn file_pattern(path: &str, context: &Context) -> String {
     let given = Path::new(path)
         .strip_prefix("~")
         .map_or_else(|_| context.cwd.join(path), |rest| context.home.join(rest));
-    let mut clean = PathBuf::new();
-    for part in given.components() {
-        if part == Component::ParentDir { _ = clean.pop() } else { clean.push(part) }
-    }
+    let clean = collapse(&given);
     let anchors = context.workspaces.iter().map(|root| (root.as_path(), "")).chain([(&*context.home, "~/")]);
     let mut anchored = anchors.filter_map(|(root, start)| Some((start, clean.strip_prefix(root).ok()?)));
     let (start, rest) = anchored.next().unwrap_or(("", &clean));

@@ -9,7 +9,8 @@ use super::report::Item;
 use super::{Scan, servers};
 
 /// Claude Code keeps its history of projects in the same file as its servers.
-const MAX_SIZE: usize = 64 << 20;
+const MAX_JSON: usize = 64 << 20;
+const MAX_TOML: usize = 2 << 20;
 
 impl Scan<'_> {
     pub(super) fn settings(&mut self) {
@@ -31,8 +32,10 @@ impl Scan<'_> {
 
     /// A parser's own message could quote a secret, so only the line is given.
     fn document(&mut self, path: &Path) -> Option<Value> {
-        let text = self.read(path, MAX_SIZE)?;
-        let parsed = if path.extension().is_some_and(|extension| extension == "toml") {
+        let is_toml = path.extension().is_some_and(|extension| extension == "toml");
+        let text = self.read(path, if is_toml { MAX_TOML } else { MAX_JSON })?;
+        crate::agents::check_values(text.as_bytes()).map_err(|error| self.problem(path, error)).ok()?;
+        let parsed = if is_toml {
             toml_edit::de::from_str(&text).map_err(|error| ("TOML", error.span().unwrap_or_default().start))
         } else {
             jsonc_parser::parse_to_serde_value(&text, &Default::default())

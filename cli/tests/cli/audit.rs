@@ -66,6 +66,10 @@ fn secrets_and_contents_stay_out() {
     for payload in [
         sandbox.bash(&format!("echo {start}''{end}")),
         sandbox.bash(&format!("echo {} {token}", "a ".repeat(2035))),
+        sandbox.bash(&format!("printf {start} > a; printf {end} >> a")),
+        sandbox.payload("WebSearch", json!({"query": "private words"})),
+        sandbox.bash("PGPASSWORD=hunter2 psql postgres://me:hunter2@db/shop -c 'DROP TABLE a'"),
+        sandbox.payload("WebFetch", json!({"url": "https://me:hunter2@a.example/"})),
         sandbox.bash("ls").replace("s1", &token),
         sandbox.payload(&token, json!({})),
         sandbox.payload("Read", json!({"file_path": token})),
@@ -76,7 +80,7 @@ fn secrets_and_contents_stay_out() {
         sandbox.hook("", payload);
     }
     let log = sandbox.text("audit.jsonl");
-    assert!(![start, end, "private words"].iter().any(|text| log.contains(text)), "{log}");
+    assert!(![start, end, "private words", "hunter2"].iter().any(|text| log.contains(text)), "{log}");
     assert_eq!(sandbox.events()[0]["actions"][0]["command"], "[REDACTED:github-pat]");
 }
 

@@ -135,7 +135,7 @@ mod linux {
         let sandbox = Sandbox::new("{}");
         let payload = sandbox
             .payload("mcp__a__b", "LIST".into())
-            .replace("\"LIST\"", &format!("[{}0]", "0,".repeat(4 << 20)));
+            .replace("\"LIST\"", &format!("[{}0]", r#"{"a":0},"#.repeat(200_000)));
         let ran = sandbox.shell(&format!("ulimit -d 65536; {}", Sandbox::hook_line("")), payload);
         assert_eq!(sandbox.outcome(&ran), "deny error.internal");
         ran.denies("memory");

@@ -146,5 +146,7 @@ fn damaged_lines_are_counted_and_other_files_refused() {
     assert_eq!((&report["changed"], &report["skipped"]), (&json!(2), &json!({"not a record": 2})));
     assert_eq!(replayed(&sandbox, DENY_ENV, "/dev/null")["calls"], 0);
     sandbox.run("replay --policy policy.yaml policy.yaml").fails(1, "found no audit log");
+    sandbox.write("empty/notes.txt", "");
+    sandbox.run("replay --policy policy.yaml empty").fails(1, "found no audit log");
     sandbox.run("replay --policy policy.yaml absent").fails(1, "cannot read absent");
 }

@@ -23,6 +23,7 @@ impl Judge<'_> {
             Action::Delete(path) => self.tool_access(path, Access::Delete, Some(Filter::default())),
             Action::Write { path, change } => self.write(path, change),
             Action::Fetch(url) => self.fetch(url),
+            Action::Query(text) => self.query(text),
             Action::Mcp(call) => self.mcp(call),
         }
     }

@@ -144,7 +144,7 @@ fn reason(image: &Image, finding: &Finding, mut text: String) -> Judged<String> 
     let outcome = if *decision == Decision::Deny { "is blocked" } else { "needs confirmation" };
     let might = if *is_certain { "would" } else { "might" };
     _ = match rule {
-        Rule::Builtin(Builtin::NoCommand) | Rule::Pack(_) => return Ok(text),
+        Rule::Builtin(Builtin::NoCommand | Builtin::HarmlessTool) | Rule::Pack(_) => return Ok(text),
         _ if *decision == Decision::Allow => write!(text, " is allowed by policy rule {rule}"),
         Rule::Listed(_) if !is_certain => write!(text, " {outcome}: it might match policy rule {rule}"),
         Rule::Listed(_) if *decision == Decision::Ask => write!(text, " {outcome} under policy rule {rule}"),

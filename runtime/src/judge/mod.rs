@@ -14,13 +14,16 @@ mod inline;
 mod network;
 mod own_commands;
 mod packs;
+mod passwords;
 mod pattern;
+mod pieces;
 mod places;
 mod rewrites;
 mod secrets;
 mod trees;
 
 pub use describe::describe_command;
+pub use passwords::hide_passwords;
 pub use secrets::redact_command;
 
 use std::rc::Rc;

@@ -6,17 +6,19 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::Judge;
 use super::findings::{Finding, Likelihood, Topic};
+use super::{Judge, Judged, hide_passwords, pieces};
 use crate::secrets::{self, Objection};
 use crate::settings::SecretsAction;
 use crate::shell::{self, Effects, NUMBER, Origin, Surroundings, UNKNOWN};
-use crate::{Change, Decision, Rule, ShellState};
+use crate::{Builtin, Change, Decision, Rule, ShellState};
 
 impl Judge<'_> {
     pub(super) fn command_secrets(&mut self, line: &str, effects: &Effects) {
         self.scan("the command", |ignore| {
-            secrets::scan(line, ignore).or_else(|| scan_expanded(effects, ignore))
+            secrets::scan(line, ignore)
+                .or_else(|| scan_expanded(effects, ignore))
+                .or_else(|| pieces::in_line(line, ignore))
         });
     }
 
@@ -24,12 +26,22 @@ impl Judge<'_> {
         self.scan(place, |ignore| secrets::scan(text, ignore));
     }
 
+    pub(super) fn query(&mut self, text: &str) -> Judged {
+        let rule = Rule::Builtin(Builtin::HarmlessTool);
+        let finding = Finding::new(Decision::Allow, Topic::Secret, rule, Likelihood::Certain);
+        self.findings.offer(finding, || "the query holds nothing that the policy objects to".into());
+        self.text_secrets(text, "the query");
+        self.personal_numbers(text)
+    }
+
     pub(super) fn written_secrets(&mut self, path: &Path, change: &Change<'_>) {
         self.scan("the new content", |ignore| secrets::scan_change(path, change, ignore));
     }
 
     pub(super) fn argument_secrets(&mut self, arguments: &Value) {
-        self.scan("an argument", |ignore| secrets::scan_json(arguments, ignore));
+        self.scan("an argument", |ignore| {
+            secrets::scan_json(arguments, ignore).or_else(|| pieces::in_arguments(arguments, ignore))
+        });
     }
 
     fn scan(&mut self, place: &str, scan: impl FnOnce(&[String]) -> Option<Objection>) {
@@ -67,7 +79,7 @@ fn scan_expanded(effects: &Effects, ignore: &[String]) -> Option<Objection> {
     in_runs.or_else(|| effects.texts.iter().find_map(|text| scan(text)))
 }
 
-/// Redacts a command line, whole if a secret shows only once its quoting is undone.
+/// Redacts a command line, whole if a secret shows only once its quoting is undone or its pieces are joined.
 pub fn redact_command(command: &str) -> Cow<'_, str> {
     let redacted = secrets::redact(command);
     let surroundings = Surroundings {
@@ -84,8 +96,8 @@ pub fn redact_command(command: &str) -> Cow<'_, str> {
         Ok(effects) => scan_expanded(&effects, &[]),
         Err(_) => secrets::scan(&redacted.replace(['\'', '"', '\\'], ""), &[]),
     };
-    match hidden {
-        None => redacted,
+    match hidden.or_else(|| pieces::in_line(&redacted, &[])) {
+        None => hide_passwords(redacted),
         Some(Objection::Found(id)) => format!("[REDACTED:{id}]").into(),
         Some(_) => "[REDACTED:unchecked]".into(),
     }

@@ -29,6 +29,7 @@ pub const TOOLS: Tools = &[
     ("powershell", Tool::Uncheckable),
     ("write_bash", Tool::Uncheckable),
     ("write_powershell", Tool::Uncheckable),
+    ("web_search", Tool::Acts(acts::query)),
     ("ask_user", Tool::Harmless),
     ("exit_plan_mode", Tool::Harmless),
     ("fetch_copilot_cli_documentation", Tool::Harmless),
@@ -43,7 +44,6 @@ pub const TOOLS: Tools = &[
     ("task", Tool::Harmless),
     ("task_complete", Tool::Harmless),
     ("update_todo", Tool::Harmless),
-    ("web_search", Tool::Harmless),
     ("write_agent", Tool::Harmless),
 ];
 

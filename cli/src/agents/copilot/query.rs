@@ -33,6 +33,8 @@ const BEFORE_TABLE: &[&str] =
 const DATA_FILES: &[&str] =
     &["csv", "tsv", "json", "jsonl", "ndjson", "parquet", "xlsx", "gz", "zst", "db", "duckdb"];
 
+const MAX_QUERY: usize = 1 << 20;
+
 #[derive(PartialEq)]
 enum Token<'a> {
     Word(&'a str),
@@ -42,6 +44,9 @@ enum Token<'a> {
 
 pub fn actions<'a>(input: Fields<'a>, call: &Call<'a>) -> Actions<'a> {
     let query = input.optional_text("query")?.unwrap_or_default().to_lowercase();
+    if query.len() > MAX_QUERY {
+        return Err(uncheckable(call.tool, "this query is over 1 MiB"));
+    }
     // The `sql` tool is always SQLite, where a table is never a file.
     let is_safe = tokens(&query)
         .is_some_and(|tokens| !opens_file(&tokens) && (call.tool == "sql" || !scans_file(&tokens)));

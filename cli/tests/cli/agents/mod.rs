@@ -6,7 +6,9 @@ mod copilot;
 mod cursor;
 mod every;
 mod gemini_cli;
+mod leaks;
 mod opencode;
+mod oversized;
 mod vs_code;
 
 use serde_json::{Value, json};
