@@ -14,7 +14,7 @@ use crate::flags::{Args, Flag, Operands, Syntax, Usage};
 use crate::gate::Person;
 use crate::policy::usual;
 use crate::review::probe;
-use crate::setup::{self, Change, HookLine, Installed, LAYOUTS, Layout, Places, Plan, Scope, Site, switches};
+use crate::setup::{self, Change, Installed, LAYOUTS, Layout, Places, Plan, Scope, Site, switches};
 use crate::terminal::style::{Colour, Style};
 use crate::text::shell_word;
 use crate::{agents, process, state};
@@ -43,7 +43,7 @@ const EXAMPLES: [&str; 2] = ["git status", "git push --force origin main"];
 /// What is to be done for one agent.
 struct Job {
     site: Site,
-    line: HookLine,
+    policy: Option<PathBuf>,
     /// Empty for an agent that has a hook already.
     changes: Vec<Change>,
 }
@@ -94,7 +94,7 @@ fn run(args: &Args<'_>) -> Result<Status> {
             Err(error) => failures.push(skipped(layout, &error)),
         }
     }
-    let is_used = |_: &&Change| jobs.iter().any(|job| job.line.policy_path(&job.site) == path);
+    let is_used = |_: &&Change| jobs.iter().any(|job| job.policy.as_ref() == Some(&path));
     let changes: Vec<_> =
         starter.iter().filter(is_used).chain(jobs.iter().flat_map(|job| &job.changes)).collect();
     if carry_out(args, &changes, &failures)? { prove(&jobs, failures) } else { Ok(Status::Success) }
@@ -105,7 +105,11 @@ fn carry_out(args: &Args<'_>, changes: &[&Change], failures: &[Finding]) -> Resu
     if !args.is_on(&WRITE) && !changes.is_empty() {
         changes.iter().try_for_each(|change| say(format_args!("\n{}", change.difference())))?;
         failures.iter().try_for_each(|failure| failure.print(Style::of_output()))?;
-        if !Person::at_terminal().map_or(Ok(false), |person| person.confirms("\nMake these changes?"))? {
+        // An agent may preview, and can have a terminal too; it must not choose the program that guards it.
+        let may_ask = !args.has(&PROGRAM);
+        if !may_ask
+            || !Person::at_terminal().map_or(Ok(false), |person| person.confirms("\nMake these changes?"))?
+        {
             say("\nNothing was written. To make these changes, run this again with --write.")?;
             return Ok(false);
         }
@@ -163,12 +167,9 @@ fn usual_policy(scope: Scope, places: &Places) -> Result<PathBuf> {
 
 fn job(args: &Args<'_>, site: Site, path: &Path, policy: &Image) -> Result<Job> {
     // A hook that is there may be stricter than the starter, or signed.
-    if let Some(Installed { line: Some(line), .. }) = setup::inspect(&site).ok().flatten()
-        && (line.pubkey.is_some()
-            || ![&POLICY, &PROGRAM, &AUDIT, &STATE].into_iter().any(|flag| args.has(flag)))
-    {
+    if let Some(Installed { line, .. }) = setup::inspect(&site).ok().flatten() {
         say(format_args!("{} has a hook already, which is kept; apply changes it", site.layout.name()))?;
-        return Ok(Job { site, line, changes: Vec::new() });
+        return Ok(Job { policy: line.map(|line| line.policy_path(&site)), site, changes: Vec::new() });
     }
     let state = args
         .path(&STATE)
@@ -187,7 +188,7 @@ fn job(args: &Args<'_>, site: Site, path: &Path, policy: &Image) -> Result<Job> 
         changes.push(switches::trust(&site, plan.settings.new.as_deref())?);
     }
     changes.retain(Change::is_needed);
-    Ok(Job { site, line, changes })
+    Ok(Job { site, policy: Some(path.into()), changes })
 }
 
 fn skipped(layout: &Layout, error: &anyhow::Error) -> Finding {

@@ -444,6 +444,7 @@ fn native_rules_follow_the_accepted_policy_and_not_an_edit() {
     sandbox.write("policy.yaml", policy("{commands: {deny: [ls]}, session: {briefing: {enabled: false}}}"));
     let output = apply(&sandbox, "--write").ok();
     assert!(output.starts_with("unchanged ") && output.contains("last accepted"), "{output}");
+    setup(&sandbox, "apply --remove --write").ok();
     setup(&sandbox, "init --agent claude-code --policy policy.yaml --write").ok();
     assert_eq!(rules(), json!(["Read(//**/.env*)", "Edit(//**/.env*)"]));
 }

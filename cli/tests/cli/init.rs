@@ -119,3 +119,18 @@ fn remove_takes_every_hook_of_a_scope_out_and_names_those_that_remain() {
     setup(&sandbox, "doctor").fails(1, "no hook is installed");
     assert_eq!(setup(&sandbox, "init --remove").ok(), "There was no hook to take out.\n");
 }
+
+#[test]
+fn a_yes_at_a_terminal_installs_but_neither_replaces_a_hook_nor_chooses_its_program() {
+    let (sandbox, settings) = (Sandbox::new("{}"), "../.claude/settings.json");
+    let agree =
+        |flags: &str| sandbox.agree(&format!("init --agent claude-code --managed-dir ~/etc {flags}")).ok();
+    assert!(agree("--command /bin/true").contains("Nothing was written"));
+    agree("--policy policy.yaml");
+    let installed = sandbox.text(settings);
+    sandbox.write("other.yaml", policy("{}"));
+    for flags in ["--policy other.yaml", "--audit ../a.jsonl --write"] {
+        assert!(agree(flags).contains("has a hook already"));
+        assert_eq!(sandbox.text(settings), installed);
+    }
+}
