@@ -31,7 +31,9 @@ pub use answer::Answer;
 pub use bounds::check_values;
 pub use claude_code::with_worktree;
 pub use input::{Fields, parse, unambiguous};
-pub use settings::{SETTINGS, WITH_START_UP_FILES, relocated_settings};
+#[cfg(target_os = "linux")]
+pub use settings::WITH_START_UP_FILES;
+pub use settings::{SETTINGS, relocated_settings};
 use tools::{Actions, Tools};
 
 use crate::text::excerpt;
