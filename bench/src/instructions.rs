@@ -5,19 +5,19 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::call::Call;
 use crate::race::Contestant;
-use crate::stage::{Call, Stage};
 
 /// Temporary names, times and signatures vary from run to run.
 const TOLERANCE: f64 = 1.05;
 
 /// Writes the counts to `record` if it does not exist, and otherwise fails if one has grown.
-pub fn check(stage: &Stage, contestants: &[Contestant], calls: &[Call], record: &Path) -> Result<()> {
+pub fn check(contestants: &[Contestant], calls: &[Call], record: &Path) -> Result<()> {
     let mut counts = BTreeMap::new();
     for (contestant, &call) in
         contestants.iter().flat_map(|contestant| calls.iter().map(move |call| (contestant, call)))
     {
-        counts.insert(format!("{}: {call}", contestant.name), contestant.instructions(&stage.payload(call))?);
+        counts.insert(format!("{}: {call}", contestant.name), contestant.instructions(call)?);
     }
     if !record.exists() {
         println!("recorded {} counts in {}", counts.len(), record.display());

@@ -1,5 +1,6 @@
 //! Races whole hook processes, from spawn to exit, against an empty program and ptuf.
 
+mod call;
 mod instructions;
 mod race;
 mod stage;
@@ -9,8 +10,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
+use call::{Agent, Call};
 use race::{Answer, Contestant, Figures};
-use stage::{Call, Stage};
+use stage::Stage;
 
 /// Races whole hook processes, interleaved, and prints medians.
 #[derive(Parser)]
@@ -21,6 +23,9 @@ struct Options {
     /// Time calls in a workspace of 500,000 files instead
     #[arg(long)]
     large: bool,
+    /// Time each agent's adapter instead, on small and large input
+    #[arg(long)]
+    agents: bool,
     /// Count instructions instead: record them in FILE, or if it exists fail where they have grown
     #[arg(long, value_name = "FILE")]
     instructions: Option<PathBuf>,
@@ -32,14 +37,23 @@ struct Options {
     builds: Vec<PathBuf>,
 }
 
-const CALLS: [Call; 3] = [
+const CALLS: [Call; 4] = [
     Call::Shell("git status"),
     Call::Shell("git log --oneline | grep fix | head -n 5"),
     Call::Read("src/main.rs"),
+    Call::Edit,
 ];
 
-const LARGE_CALLS: [Call; 7] = [
+const AGENT_CALLS: [Call; 6] = [
+    Call::Shell("git status"),
+    Call::Script(10),
+    Call::Script(100),
+    Call::Write(10),
+    Call::Write(100),
     Call::Write(1024),
+];
+
+const LARGE_CALLS: [Call; 6] = [
     Call::Shell("rm lib/part7/module7/file7.js"),
     Call::Shell("rm -r lib/part7"),
     Call::Shell("git reset --hard"),
@@ -65,32 +79,40 @@ fn main() -> Result<()> {
         scaling.push([build.on_rules(10)?, build.on_rules(10_000)?]);
     }
     for guard in contestants.iter().chain(scaling.iter().flatten()) {
-        let answer = guard.answer(&stage.payload(Call::Read(".env")))?;
+        let answer = guard.answer(Call::Read(".env"))?;
         ensure!(answer == Answer::Blocked, "{} does not block .env, so its time means nothing", guard.name);
     }
     if let Some(record) = &options.instructions {
-        return instructions::check(&stage, &contestants, &CALLS, record);
+        return instructions::check(&contestants, &CALLS, record);
     }
     if options.large {
         stage.grow()?;
         contestants.retain(|contestant| contestant.name.ends_with("balanced, signed image"));
         for call in LARGE_CALLS {
-            report(call, "", &contestants, &race::run(&contestants, &stage.payload(call), 11)?, |_, _| None);
+            report(call, "", &contestants, &race::run(&contestants, call, 11)?, |_, _| None);
         }
         return Ok(());
     }
     let peer = ptuf.as_ref().map(|ptuf| stage.ptuf(ptuf)).transpose()?;
+    if options.agents {
+        contestants.retain(|contestant| contestant.name.ends_with("balanced, signed image"));
+        contestants =
+            contestants.iter().flat_map(|hook| Agent::ALL.map(|agent| hook.serving(agent))).collect();
+    }
     contestants.splice(0..0, peer.into_iter().chain(stage.empty_programs()?));
 
     println!("\n{rounds} rounds; every cyberboar call is audited");
-    for call in CALLS {
-        let figures = race::run(&contestants, &stage.payload(call), rounds)?;
+    for &call in if options.agents { &AGENT_CALLS[..] } else { &CALLS } {
+        let figures = race::run(&contestants, call, rounds)?;
         let peer = ptuf.as_ref().map(|_| figures[0].median);
         report(call, "ptuf/this", &contestants, &figures, |_, own| peer.map(|peer| peer / own));
     }
+    if options.agents {
+        return Ok(());
+    }
     let scaling: Vec<_> = scaling.into_iter().flatten().collect();
     for call in CALLS {
-        let figures = race::run(&scaling, &stage.payload(call), rounds)?;
+        let figures = race::run(&scaling, call, rounds)?;
         report(call, "this/10", &scaling, &figures, |row, own| {
             (row % 2 == 1).then(|| own / figures[row - 1].median)
         });

@@ -9,12 +9,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::call::{Agent, Call};
+
 const WARM_UP: usize = 10;
 
+#[derive(Clone)]
 pub struct Contestant {
     pub name: String,
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
+    pub agent: Agent,
     pub project: PathBuf,
     pub home: PathBuf,
 }
@@ -41,7 +45,8 @@ struct Sample {
 }
 
 /// Each round runs everyone once, in a new order, so that the machine's noise falls on all alike.
-pub fn run(contestants: &[Contestant], payload: &str, rounds: usize) -> Result<Vec<Figures>> {
+pub fn run(contestants: &[Contestant], call: Call, rounds: usize) -> Result<Vec<Figures>> {
+    let payloads: Vec<_> = contestants.iter().map(|contestant| contestant.payload(call)).collect();
     let mut times = vec![Vec::with_capacity(rounds); contestants.len()];
     let mut faults = vec![0; contestants.len()];
     let mut order: Vec<_> = (0..contestants.len()).collect();
@@ -50,7 +55,7 @@ pub fn run(contestants: &[Contestant], payload: &str, rounds: usize) -> Result<V
         random.shuffle(&mut order);
         for &index in &order {
             let contestant = &contestants[index];
-            let sample = contestant.sample(contestant.command(), payload)?;
+            let sample = contestant.sample(contestant.command(), &payloads[index])?;
             ensure!(sample.answer == Answer::NoObjection, "{} objects: {}", contestant.name, sample.output);
             if round >= WARM_UP {
                 times[index].push(sample.micros);
@@ -60,26 +65,42 @@ pub fn run(contestants: &[Contestant], payload: &str, rounds: usize) -> Result<V
     }
     let figures = |((contestant, mut times), faults): ((&Contestant, Vec<f64>), i64)| {
         times.sort_by(f64::total_cmp);
-        let peak_kib = contestant.peak_kib(payload)?;
+        let peak_kib = contestant.peak_kib(&contestant.payload(call))?;
         Ok(Figures { median: times[rounds / 2], p99: times[rounds * 99 / 100], faults, peak_kib })
     };
     contestants.iter().zip(times).zip(faults).map(figures).collect()
 }
 
 impl Contestant {
-    pub fn answer(&self, payload: &str) -> Result<Answer> {
-        Ok(self.sample(self.command(), payload)?.answer)
+    /// The same hook, for another agent.
+    pub fn serving(&self, agent: Agent) -> Self {
+        let arguments = [&self.arguments[..], &["--agent".into(), agent.name().into()]].concat();
+        Self {
+            name: format!("{}, {}", self.name.replace(", signed image", ""), agent.name()),
+            arguments,
+            agent,
+            ..self.clone()
+        }
     }
 
-    pub fn instructions(&self, payload: &str) -> Result<u64> {
+    pub fn answer(&self, call: Call) -> Result<Answer> {
+        Ok(self.sample(self.command(), &self.payload(call))?.answer)
+    }
+
+    fn payload(&self, call: Call) -> String {
+        self.agent.payload(call, &self.project)
+    }
+
+    pub fn instructions(&self, call: Call) -> Result<u64> {
         // The first call fills the cache.
-        self.answer(payload)?;
+        self.answer(call)?;
         let report = tempfile::NamedTempFile::new()?;
         let mut valgrind = Command::new("valgrind");
         valgrind
             .args(["-q", "--tool=callgrind", &format!("--callgrind-out-file={}", report.path().display())])
             .arg(&self.program);
-        self.sample(self.completed(valgrind), payload).context("counting instructions needs valgrind")?;
+        self.sample(self.completed(valgrind), &self.payload(call))
+            .context("counting instructions needs valgrind")?;
         let report = std::fs::read_to_string(report.path())?;
         Ok(report
             .lines()
@@ -121,7 +142,7 @@ impl Contestant {
         let mut output = String::new();
         printed.read_to_string(&mut output)?;
         let answer = match libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)) {
-            Some(0) if output.is_empty() => Answer::NoObjection,
+            Some(0) if matches!(output.trim(), "" | "{}" | r#"{"decision":"none"}"#) => Answer::NoObjection,
             Some(2) => Answer::Blocked,
             _ => bail!("{} ended with wait status {status}: {output}", self.name),
         };

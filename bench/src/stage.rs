@@ -1,35 +1,17 @@
 //! A throw-away home and project, with signed policies for each build.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
 use tempfile::TempDir;
 
+use crate::call::Agent;
 use crate::race::Contestant;
 
 const BASELINE: &str = include_str!("../../testdata/policies/baseline.yaml");
-
-#[derive(Clone, Copy)]
-pub enum Call {
-    Shell(&'static str),
-    Read(&'static str),
-    /// This many KiB of source text.
-    Write(usize),
-}
-
-impl fmt::Display for Call {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Shell(command) => f.pad(command),
-            Self::Read(path) => f.pad(&format!("Read {path}")),
-            Self::Write(size) => f.pad(&format!("Write {size} KiB")),
-        }
-    }
-}
 
 pub struct Stage {
     root: TempDir,
@@ -75,28 +57,16 @@ impl Stage {
         Ok(())
     }
 
-    /// The hook input, with every field that Claude Code sends.
-    pub fn payload(&self, call: Call) -> String {
-        let mut payload: serde_json::Value =
-            serde_json::from_str(include_str!("../../testdata/payloads/claude-code/Bash.json"))
-                .expect("a fixture");
-        let (tool, input) = match call {
-            Call::Shell(command) => ("Bash", json!({"command": command})),
-            Call::Read(path) => ("Read", json!({"file_path": self.project.join(path)})),
-            Call::Write(size) => {
-                let content: String = include_str!("race.rs").chars().cycle().take(size << 10).collect();
-                ("Write", json!({"file_path": self.project.join("src/new.rs"), "content": content}))
-            }
-        };
-        payload["cwd"] = json!(self.project);
-        payload["tool_name"] = tool.into();
-        payload["tool_input"] = input;
-        payload.to_string()
-    }
-
     fn contestant(&self, name: String, program: PathBuf, arguments: &[&dyn AsRef<Path>]) -> Contestant {
         let arguments = arguments.iter().map(|argument| argument.as_ref().into()).collect();
-        Contestant { name, program, arguments, project: self.project.clone(), home: self.home.clone() }
+        Contestant {
+            name,
+            program,
+            arguments,
+            agent: Agent::ClaudeCode,
+            project: self.project.clone(),
+            home: self.home.clone(),
+        }
     }
 
     /// Runs a copy, as of our own builds, so that all start from the same file system.

@@ -123,11 +123,13 @@ fn new_logs_are_private_and_old_modes_are_kept() {
 fn parallel_hooks_share_a_log_and_a_cold_cache() {
     let sandbox = Sandbox::new(DENY_ENV);
     std::thread::scope(|scope| {
-        for _ in 0..24 {
-            scope.spawn(|| finish(sandbox.start(&Sandbox::hook_line("")), sandbox.bash("ls")).ok());
+        // Each waits for its input, so that all decide and write at once.
+        let waiting: Vec<_> = (0..64).map(|_| sandbox.start(&Sandbox::hook_line("--deadline 1m"))).collect();
+        for hook in waiting {
+            scope.spawn(|| finish(hook, sandbox.bash("ls")).ok());
         }
     });
     let ids: std::collections::BTreeSet<_> =
         sandbox.events().iter().map(|event| event["id"].to_string()).collect();
-    assert_eq!(ids.len(), 24);
+    assert_eq!(ids.len(), 64);
 }
