@@ -1,16 +1,19 @@
 //! Races whole hook processes, from spawn to exit, against an empty program and ptuf.
 
 mod call;
+mod chart;
 mod instructions;
 mod race;
 mod stage;
+mod survey;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use call::{Agent, Call};
+use chart::Bar;
 use race::{Answer, Contestant, Figures};
 use stage::Stage;
 
@@ -26,6 +29,12 @@ struct Options {
     /// Time each agent's adapter instead, on small and large input
     #[arg(long)]
     agents: bool,
+    /// Race ptuf on the command in each `input` of this JSON Lines file instead
+    #[arg(long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// Also draw the README's chart, from the static build and then the plain one
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Count instructions instead: record them in FILE, or if it exists fail where they have grown
     #[arg(long, value_name = "FILE")]
     instructions: Option<PathBuf>,
@@ -36,6 +45,9 @@ struct Options {
     #[arg(required = true, value_name = "CYBERBOAR")]
     builds: Vec<PathBuf>,
 }
+
+/// The set-up that does the most work.
+const TYPICAL: &str = "balanced, signed image";
 
 const CALLS: [Call; 4] = [
     Call::Shell("git status"),
@@ -85,31 +97,24 @@ fn main() -> Result<()> {
     if let Some(record) = &options.instructions {
         return instructions::check(&contestants, &CALLS, record);
     }
+    let peer = ptuf.as_ref().map(|ptuf| stage.ptuf(ptuf)).transpose()?;
+    let typical: Vec<_> = contestants.iter().filter(|hook| hook.name.ends_with(TYPICAL)).cloned().collect();
+    if let Some(file) = &options.commands {
+        return survey::run(peer.context("--commands needs ptuf")?, typical[0].clone(), file);
+    }
     if options.large {
         stage.grow()?;
-        contestants.retain(|contestant| contestant.name.ends_with("balanced, signed image"));
         for call in LARGE_CALLS {
-            report(call, "", &contestants, &race::run(&contestants, call, 11)?, |_, _| None);
+            report(call, "", &typical, &race::run(&typical, call, 11)?, |_, _| None);
         }
         return Ok(());
     }
-    let peer = ptuf.as_ref().map(|ptuf| stage.ptuf(ptuf)).transpose()?;
-    if options.agents {
-        contestants.retain(|contestant| contestant.name.ends_with("balanced, signed image"));
-        contestants =
-            contestants.iter().flat_map(|hook| Agent::ALL.map(|agent| hook.serving(agent))).collect();
-    }
-    contestants.splice(0..0, peer.into_iter().chain(stage.empty_programs()?));
-
     println!("\n{rounds} rounds; every cyberboar call is audited");
-    for &call in if options.agents { &AGENT_CALLS[..] } else { &CALLS } {
-        let figures = race::run(&contestants, call, rounds)?;
-        let peer = ptuf.as_ref().map(|_| figures[0].median);
-        report(call, "ptuf/this", &contestants, &figures, |_, own| peer.map(|peer| peer / own));
-    }
     if options.agents {
-        return Ok(());
+        let hooks = typical.iter().flat_map(|hook| Agent::ALL.map(|agent| hook.serving(agent)));
+        return beside_peer(peer.as_ref(), hooks, &AGENT_CALLS, rounds);
     }
+    beside_peer(peer.as_ref(), stage.empty_programs()?.into_iter().chain(contestants), &CALLS, rounds)?;
     let scaling: Vec<_> = scaling.into_iter().flatten().collect();
     for call in CALLS {
         let figures = race::run(&scaling, call, rounds)?;
@@ -117,7 +122,31 @@ fn main() -> Result<()> {
             (row % 2 == 1).then(|| own / figures[row - 1].median)
         });
     }
+    options.chart.map_or(Ok(()), |file| draw(typical, peer, rounds, &file))
+}
+
+fn beside_peer(
+    peer: Option<&Contestant>,
+    others: impl Iterator<Item = Contestant>,
+    calls: &[Call],
+    rounds: usize,
+) -> Result<()> {
+    let all: Vec<_> = peer.cloned().into_iter().chain(others).collect();
+    for &call in calls {
+        let figures = race::run(&all, call, rounds)?;
+        report(call, "ptuf/this", &all, &figures, |_, own| peer.map(|_| figures[0].median / own));
+    }
     Ok(())
+}
+
+fn draw(mut hooks: Vec<Contestant>, peer: Option<Contestant>, rounds: usize, file: &Path) -> Result<()> {
+    const LABELS: [&str; 3] = ["CyberBoar, release", "CyberBoar, cargo install", "ptuf"];
+    hooks.extend(peer);
+    ensure!(hooks.len() == LABELS.len(), "--chart needs two builds and ptuf");
+    let figures = race::run(&hooks, CALLS[0], rounds)?;
+    let bar = |row: usize| Bar { label: LABELS[row], micros: figures[row].median, is_ours: row < 2 };
+    let svg = chart::svg("One hook call on git status, from spawn to exit", &[0, 1, 2].map(bar));
+    std::fs::write(file, svg).with_context(|| format!("cannot write {}", file.display()))
 }
 
 fn report(
