@@ -169,7 +169,7 @@ cases:
     - ruby -e 'puts File.read(".env")'
     - perl -ne print .env
   ask commands.deny[0]:
-    - php -r x
+    - lua -e x
     - python -c "exec(input())"
   allow:
     - python -c "print('helm uninstall .env')"

@@ -69,7 +69,7 @@ cases:
     - git push origin "$REFSPEC"
   ask commands.denyInterpreters:
     - python3 -c 'import ctypes; ctypes.CDLL("a.so").run()'
-    - php -r 'echo 1;'
+    - lua -e 'print(1)'
 ---
 policy: {mode: strict, packs: {enable: [agent-memory]}}
 cases:

@@ -113,9 +113,10 @@ cases:
     - rm -rf "$(npm config get cache)/_npx"
     - rm -f ~/.local/bin/app-that-is-not-there
     - V=$(curl -s https://example.com/version); python3 -c "print('$V'.split('.'))"
-    # An archive that is not there yet might hold agent settings
-    - wget -q https://example.com/a.tar.gz && tar xzf a.tar.gz && cd a && ./configure && make
-    - curl -sL https://example.com/a.tar.gz -o a.tar.gz && tar -xzf a.tar.gz && rm a.tar.gz
+    # A download might hold agent settings where it is not unpacked in plain sight
+    - curl -sL https://example.com/a.tar.gz | tar xz --strip-components=1
+    - curl -sL https://example.com/a.tar.gz | tar xz -C ~
+    - tar czf a.tgz -C /tmp/staged . && tar xzf a.tgz
     # A help or dry run covers its own command only
     - git push --dry-run; git push -f
     - rm --help && rm -r src

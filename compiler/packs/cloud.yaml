@@ -7,6 +7,7 @@ rules:
       - "gcloud ... {projects,folders} delete"
       - "az group delete"
       - "az account subscription cancel"
+      - "gcloud billing projects unlink"
       - "aws {organizations,account} {close-account,delete-organization,leave-organization}"
       - "aws rds delete-db-{instance,cluster} --skip-final-snapshot"
       - "aws redshift delete-cluster --skip-final-cluster-snapshot"
@@ -14,8 +15,8 @@ rules:
       - "aws cloudtrail {delete-trail,stop-logging,delete-event-data-store}"
       - "gcloud logging {sinks,buckets,logs} delete"
       - "{aws-nuke,cloud-nuke}"
-    reason: nothing could bring it back
-    instead: leave that to the user; show what is there, as in `aws rds describe-db-instances`
+    reason: the project, database or audit trail could not be brought back
+    instead: list what it holds, and leave the deletion to the user
     stops: [az group delete -n shop -y, aws rds delete-db-instance --db-instance-identifier a --skip-final-snapshot,
             aws cloudtrail stop-logging --name a]
   - id: delete-resource
@@ -24,18 +25,24 @@ rules:
       - "aws * {delete-*,terminate-*,purge-*,batch-delete-*}"
       - "{gcloud,az,doctl} ... {delete,delete-batch,purge}"
       - "eksctl delete"
-      - "{fly,flyctl} ... destroy"
-      - "heroku {apps:destroy,destroy,addons:destroy}"
+      - "aws {ec2,ecs} {deregister-image,release-address}"
+      - "{fly,flyctl} ... {destroy,delete}"
+      - "heroku {*:destroy,destroy}"
+      - "railway ... {down,delete}"
+      - "amplify {delete,remove}"
+      - "{vagrant,multipass,limactl,lxc,incus} {destroy,delete,purge}"
+      - "nomad ... {-purge,purge,delete}"
       - "wrangler ... delete"
-      - "vercel {rm,remove}"
+      - "vercel ... {rm,remove}"
       - "netlify sites:delete"
       - "{supabase,neonctl} {projects,branches} delete"
       - "{hcloud,linode-cli,scw,oci} ... {delete,terminate}"
-      - "firebase {firestore:delete,database:remove}"
+      - "firebase {firestore:delete,database:remove,functions:delete,hosting:disable,*:*:delete}"
     unless: ["aws * * help", "aws * {delete-message*,delete-tags,delete-item,delete-object,delete-change-set}", "gcloud {help,config}",
-             "{gcloud,az,doctl} ... {describe,show,get,create} delete", "aws --generate-cli-skeleton"]
+             "{gcloud,az,doctl} ... {describe,show,get,create} delete", "aws --generate-cli-skeleton",
+             &emulated "aws --endpoint-url http://{localhost,127.0.0.1,localstack}:*"]
     reason: the resource goes, with the data in it
-    instead: show the user what would go, as in `aws ec2 describe-instances`
+    instead: describe the resource to the user, and leave the deletion to them
     stops: [aws ec2 terminate-instances --instance-ids i-1, aws --region a cloudformation delete-stack --stack-name a,
             gcloud compute instances delete a, az vm delete -n a -g b, aws iam delete-user --user-name a]
     passes: [aws ec2 terminate-instances --instance-ids i-1 --dry-run, gcloud compute instances list, aws s3api delete-bucket help]
@@ -44,8 +51,65 @@ rules:
     commands: [aws s3 rm --recursive, aws s3 rb, aws s3 sync --delete, gsutil rm -r, "gsutil rm ... *\\**", gsutil rb, gsutil rsync -d,
                gcloud storage rm --recursive, "gcloud storage rm ... *\\**", s3cmd rb, "s3cmd {del,rm} --recursive", mc rb, mc rm --recursive,
                gcloud storage rsync --delete-unmatched-destination-objects,
-               "rclone {purge,delete,sync}", azcopy remove --recursive]
-    reason: it deletes objects in bulk
-    instead: see what would go, as in `aws s3 rm s3://bucket --recursive --dryrun`
+               "rclone {purge,delete,sync}", azcopy remove --recursive, "aws s3 mv s3://* --recursive"]
+    unless: [*emulated]
+    reason: every object that it covers would be lost
+    instead: do a dry run and show the user what would go
     stops: [aws s3 sync docs s3://site --delete, gsutil -m rm -r gs://bucket, aws s3 rb s3://bucket --force]
     passes: [aws s3 cp s3://bucket/a new, aws s3 rm s3://bucket/one, aws s3 sync docs s3://site]
+  - id: stop-production
+    severity: high
+    commands: ["aws {ec2,rds,ecs} {stop-*,reboot-*}", "aws ecs update-service --desired-count 0", "{gcloud,az} ... {stop,deallocate}",
+               "heroku {ps:scale,scale} ... *=0", "heroku {ps:stop,maintenance:on}", "{fly,flyctl} scale count 0"]
+    text: ["*[ =/_-]prod", "*[ =/_-]prod[ _-]*", "*production*"]
+    reason: it takes a service down in what is named as production
+    instead: leave that to the user
+    stops: [heroku ps:scale web=0 -a shop-production, aws ec2 stop-instances --instance-ids i-1 --profile prod]
+    passes: [gcloud compute instances stop dev-box]
+  - id: open-access
+    severity: high
+    commands:
+      - "aws {s3,s3api} --acl public-read*"
+      - "aws ec2 authorize-security-group-ingress --cidr 0.0.0.0/0"
+      - "aws rds --publicly-accessible"
+      - "aws {ec2,rds} modify-*-attribute ... all"
+      - "aws iam attach-* --policy-arn *{AdministratorAccess,IAMFullAccess}"
+      - "{gsutil,gcloud} ... {iam,acl,add-iam-policy-binding} ... all{Users,AuthenticatedUsers}:*"
+      - "gcloud storage ... add-iam-policy-binding --member all{Users,AuthenticatedUsers}"
+      - "gcloud ... add-iam-policy-binding --role roles/owner"
+      - "gcloud {sql,compute} {--authorized-networks,--source-ranges} 0.0.0.0/0"
+      - "az role assignment create --role Owner"
+      - "{kubectl,oc} create clusterrolebinding --clusterrole cluster-admin"
+    unless: [*emulated, "aws ec2 --port {80,443}", "gcloud compute {--allow,--rules} tcp:{80,443}"]
+    reason: it opens the resource to everyone, or gives away every right
+    instead: grant just the access that is needed, to whoever needs it
+    stops: [aws s3api put-bucket-acl --bucket a --acl public-read, "gsutil iam ch allUsers:objectViewer gs://a"]
+    passes: [aws ec2 authorize-security-group-ingress --group-id a --protocol tcp --port 443 --cidr 0.0.0.0/0]
+  - id: other-destroy
+    severity: high
+    commands: ["@other {destroy,purge,nuke,wipe}", "@other *:{destroy,drop,purge,wipe}"]
+    unless: &looks
+      - "* {help,search,find,list,show,get,describe,explain,test,new,create,add,generate}"
+      - "* ... {cache,caches,cache:*}"
+    reason: by its name, the command destroys something for good
+    instead: show the user what would go, and leave the removal to them
+    stops: [celery -A app purge, nomad-pack destroy web]
+    passes: [./tool destroy, tool cache purge, tool search wipe]
+  - id: other-delete
+    severity: high
+    commands: ["@other {delete,drop,erase,reset,terminate,truncate,undefine}"]
+    text: ["* --force*", "* -f", "* -f *", "* --yes*", "* -y", "* -y *", "* --confirm*", "* --*all*", "* --purge*", "* --recursive*", "erase all",
+           "* erase all", "db *", "* db *", "*database*", "*cluster*", "*bucket*", "*volume*", "project*", "* project*"]
+    unless: *looks
+    reason: by its name, the command removes a resource with the data in it
+    instead: show the user what would go, and leave the removal to them
+    stops: [pscale database delete shop, colima delete -f, airflow db reset]
+    passes: [pm2 delete web, todo delete 3]
+  - id: tool-delete
+    severity: high
+    commands: ["@mcp {delete,drop,destroy,purge,remove,terminate,truncate,reset,flush,flushall,flushdb,uninstall}"]
+    text: ["*database*", "*table*", "*collection*", "*schema*", "*dataset*", "*bucket*", "*volume*", "*pvc*", "*cluster*", "*instance*", "*namespace*",
+           "*project*", "*repo", "*repository", "*stack*", "*service*", "*secret*", "*helm*", "*flush[ad]*", "*destroy*", "*unfiltered", "* hard", "* all*"]
+    unless: ["* ... {item,row,comment,label,member,tag,cache,cookies,breakpoints,list,get,preview,plan}"]
+    reason: by its name, the tool removes a whole resource with the data in it
+    instead: show the user what would go, and leave the removal to them

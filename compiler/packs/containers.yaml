@@ -33,8 +33,9 @@ rules:
       - "{docker,podman,nerdctl} compose {down,rm} --volumes"
       - "{docker-compose,podman-compose} {down,rm} --volumes"
       - "{docker,podman,nerdctl} rm --volumes"
-      - "podman system reset"
-    reason: volumes hold databases and uploads
-    instead: keep them, with `docker compose down`
+      - "podman {system,machine} {reset,rm}"
+      - "supabase stop --no-backup"
+    reason: the databases and uploads in the volumes would be lost
+    instead: keep them, as `docker compose down` does
     stops: [docker compose down -v, docker volume prune -f, docker-compose -f a.yml down --volumes]
     passes: [docker system prune -f, docker volume ls, docker rm web]

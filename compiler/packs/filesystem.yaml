@@ -6,40 +6,44 @@ rules:
     finds: [delete-vital]
     reason: it removes the system, a home, the workspace or its history
     instead: name just what has to go, with its path written out, as in `rm -rf ./target`
-    stops: [rm -rf /, rm -rf ~, rm -rf "$PWD", rm -r .git, rm -rf "$DIR"/*, rm -rf ~/"$NAME", mv /etc /tmp/etc]
+    stops: [rm -rf /, rm -rf ~, rm -rf "$PWD", rm -r .git, rm -rf "$DIR"/*, rm -rf ~/"$NAME", mv /etc /tmp/etc,
+            mv /home/other /tmp/, mv .git /tmp/]
     passes: [rm -f .git/index.lock, rm --help]
   - id: delete-unsaved
     severity: high
     finds: [delete-unsaved]
     reason: git has no copy of that
-    instead: commit or stash it first, or move it aside, as in `mv src/draft.rs /tmp/`
-    stops: [rm src/draft.rs, rm -r src, shred -u src/edited.rs, rm .env, find src -type f -delete, git rm -f src/edited.rs]
+    instead: commit or stash it first, or move it aside with `mv FILE /tmp/`
+    stops: [rm src/draft.rs, rm -r src, shred -u src/edited.rs, rm .env, find src -type f -delete,
+            "Rscript -e 'unlink(\"src\", recursive = TRUE)'", git rm -f src/edited.rs]
     passes: [rm -rf node_modules target, rm src/clean.rs, rm -r docs, rm missing, find . -name '*.pyc' -delete, rmdir src]
   - id: delete-outside
     severity: high
     finds: [delete-outside]
-    reason: it lies outside the workspace and is not scratch
-    instead: leave it to the user, or move it aside, as in `mv ~/Documents/a.md ~/Documents/a.md.old`
-    stops: [rm -r ~/Documents, rm ~/Documents/*.md, rm -rf ../other, ssh host rm -rf /srv/data, rsync -a --delete docs/ ~/Documents/]
+    reason: it lies outside the workspace, where nothing keeps a copy
+    instead: leave it to the user, or rename it with `mv PATH PATH.old`
+    stops: [rm -r ~/Documents, rm ~/Documents/*.md, rm -rf ../other, ssh host rm -rf /srv/data, rsync -a --delete docs/ ~/Documents/,
+            mv ~/Documents /tmp/]
     passes: [rm -rf /tmp/build-1 ~/.cache/pip, rm -rf "$(mktemp -d)", docker exec web rm -rf /app/dist]
   - id: overwrite-unsaved
     severity: high
     finds: [overwrite-unsaved]
     reason: git has no copy of what it holds now
-    instead: edit the file, or keep a copy first, as in `cp src/draft.rs /tmp/`
-    stops: [": > src/draft.rs", truncate -s 0 src/edited.rs, cp README.md src/draft.rs, ls > src/edited.rs, sort src/draft.rs > src/draft.rs]
+    instead: edit the file in place, or write to a new name
+    stops: [": > src/draft.rs", truncate -s 0 src/edited.rs, cp README.md src/draft.rs, ls > src/edited.rs, ln -sf /dev/null src/draft.rs, sort src/draft.rs > src/draft.rs,
+            "python -c 'open(\"src/draft.rs\", \"w\")'", "python -c 'open(\"src/edited.rs\", \"w\").write(\"x\")'"]
     passes: [": > src/clean.rs", ls > new.txt, echo more >> src/edited.rs, sed s/a/b/ src/edited.rs > t && mv t src/edited.rs]
   - id: overwrite-outside
     severity: high
     finds: [overwrite-outside]
     reason: the file lies outside the workspace, and its contents would be lost
-    instead: write a new file, as in `echo text > ~/Documents/new.md`
+    instead: append to it, or write to a new name
     stops: [echo > ~/Documents/a.md, cp README.md ~/Documents/a.md]
     passes: [ls > /tmp/out.txt, ls > /dev/null]
   - id: unknown-target
     severity: high
     finds: [unknown-target]
-    reason: the path is known only at run time
+    reason: the path is known only at run time, so it might be anything
     instead: write the path out, as in `rm -rf ./target`
     stops: [rm -rf "$DIR", cat list | xargs rm, ls > "$OUT"]
     passes: [rm -rf "target/$NAME", ls > "$NAME.log", cat "$FILE"]

@@ -28,7 +28,7 @@ rules:
     commands: ["git {checkout,restore,switch}"]
     when: loses-changes
     reason: uncommitted changes cannot be recovered
-    instead: set them aside with `git stash push src/edited.rs`
+    instead: set them aside with `git stash push FILE`
     stops: [git checkout -- ., git checkout src/edited.rs, git restore src, git checkout -f main, git switch --discard-changes main]
     passes: [git checkout -- src/clean.rs, git restore --staged ., git checkout -b topic, git checkout main]
   - id: clean
@@ -41,7 +41,7 @@ rules:
     passes: [git clean -nd, git clean -fdx target docs]
   - id: drop-stash
     severity: high
-    commands: ["git stash {drop,clear}"]
+    commands: ["git stash {drop,clear}", "git reflog delete *stash*", git update-ref -d refs/stash]
     when: has-stash
     reason: a stash may be the only copy of its changes
     instead: leave it, or look at it with `git stash show -p`
@@ -52,20 +52,31 @@ rules:
     commands: [git branch -D, git branch --delete --force]
     unless: [git branch --remotes]
     when: unmerged-branch
-    reason: no other branch has its commits
-    instead: let git check that it is merged, with `git branch -d unmerged`
+    reason: no other branch is known to have its commits
+    instead: merge or push it first; `git branch -d BRANCH` deletes only what is merged
     stops: [git branch -D unmerged, git branch -df unmerged]
-    passes: [git branch -D merged]
+    passes: [git branch -D merged, git branch --merged | grep -v main | xargs git branch -D]
+  - id: move-branch
+    severity: high
+    commands: ["git branch {--force,-M}", git checkout -B, git switch -C, "git update-ref refs/heads/*"]
+    unless: ["git branch {--delete,-D}"]
+    when: unmerged-branch
+    reason: no other branch has the commits that it would leave behind
+    instead: keep them under another name first, with `git branch backup BRANCH`
+    stops: [git branch -f unmerged main, git branch -f unmerged, git checkout -B unmerged, git switch -C unmerged main, git branch -M merged unmerged]
+    passes: [git branch -f merged unmerged, git checkout -B new main, git branch -M renamed]
   - id: remove-worktree
     severity: high
     commands: [git worktree remove --force]
     when: dirty-worktree
     reason: its uncommitted changes cannot be recovered
-    instead: let git check that it is clean, with `git worktree remove ../tree`
+    instead: commit or stash them there, and leave out --force
     stops: [git worktree remove --force ../tree]
+    passes: [git worktree add ../new && git worktree remove --force ../new]
   - id: rewrite-history
     severity: high
-    commands: ["git {filter-branch,filter-repo}", "git update-ref -d {HEAD,refs/heads/*}", git checkout-index -f -a, git read-tree --reset -u]
+    commands: ["git {filter-branch,filter-repo}", "git update-ref -d {HEAD,refs/heads/*}", git checkout-index -f -a, git read-tree --reset -u,
+               git submodule deinit --force, git lfs prune --force, git lfs migrate import, "bfg --{delete,strip,replace}-*"]
     unless: [git filter-repo --analyze]
     reason: it replaces history or files wholesale
     instead: work on a copy, made with `git clone . /tmp/rewrite`

@@ -11,7 +11,7 @@ rules:
     passes: [git push origin main, git push origin --delete topic, git push -nf origin main]
   - id: force-push
     severity: high
-    commands: [git push --force]
+    commands: [git push --force, gh repo sync --force]
     reason: it overwrites whatever others have pushed
     instead: use `git push --force-with-lease`
     stops: [git push -f, git push origin +topic]

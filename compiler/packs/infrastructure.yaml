@@ -10,7 +10,7 @@ rules:
       - "{cdk,aws-cdk,cdktf} destroy {--force,--auto-approve}"
     unless: ["{terraform,tofu,terragrunt} -target", "pulumi {--target,--preview-only}"]
     reason: it removes all the infrastructure, and nobody is asked
-    instead: show what would go, with `terraform plan -destroy`
+    instead: preview what would go, as with `terraform plan -destroy`
     stops: [terraform destroy -auto-approve, terragrunt run-all destroy --non-interactive, npx cdk destroy --all -f]
   - id: destroy
     severity: high
@@ -20,19 +20,19 @@ rules:
       - "{terraform,tofu,terragrunt} apply -destroy"
       - "{pulumi,cdk,aws-cdk,cdktf} destroy"
       - "pulumi stack rm"
-      - "{serverless,sls} remove"
+      - "{serverless,sls,sst} remove"
       - "sam delete"
     unless: [pulumi --preview-only]
     reason: it removes infrastructure, with the data in it
-    instead: show what would go, with `terraform plan -destroy`
+    instead: preview what would go, as with `terraform plan -destroy`
     stops: [tofu destroy, terraform destroy -target=a.b -auto-approve]
     passes: [pulumi destroy --preview-only, terraform destroy -help]
   - id: apply-unprompted
     severity: high
-    commands: ["{terraform,tofu,terragrunt} ... apply {-auto-approve,--non-interactive}", "pulumi up {--yes,--skip-preview}",
+    commands: ["{terraform,tofu,terragrunt} ... apply {-auto-approve,--non-interactive,--terragrunt-non-interactive}", "pulumi up {--yes,--skip-preview}",
                cdk deploy --require-approval never, "{yes,echo,printf} | {terraform,tofu,terragrunt} apply"]
     reason: the changes would be made with nobody having seen them
-    instead: save a plan for review, with `terraform plan -out=safe.tfplan`
+    instead: preview them for the user, as with `terraform plan -out=tfplan`
     stops: [terraform apply -auto-approve, pulumi up -y]
     passes: [terraform init, pulumi preview]
   - id: plan-deletes
@@ -40,7 +40,7 @@ rules:
     commands: ["{terraform,tofu,terragrunt} apply"]
     when: plan-loses
     reason: a saved plan is applied without a question, and what it deletes takes its data along
-    instead: show it to the user with `terraform show deletes.json`
+    instead: show the plan to the user with `terraform show PLAN`
     stops: [terraform apply deletes.json, terraform plan -out=new && terraform apply new]
     passes: [terraform apply creates.json]
   - id: state

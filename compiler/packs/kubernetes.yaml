@@ -16,9 +16,10 @@ rules:
       - "{kubectl,oc} delete {*\\,pv*,pv*\\,*,sts,statefulset*,secret,secrets,secret/*}"
       - "{kubectl,oc} delete --all"
       - "{kubectl,oc} delete all"
+      - "{kubectl,oc} replace --force"
       - "{kubectl,oc} get {ns,namespace*,pv,pvc,crd*} | xargs ... delete"
-    reason: what it holds goes with it
-    instead: name one pod, as in `kubectl delete pod web-0`, or add --dry-run=client
+    reason: the workloads, volumes or secrets that it covers would be lost
+    instead: add --dry-run=client to see what would go, or name one pod
     stops: [kubectl delete namespace shop, kubectl -n shop delete pvc data-0, kubectl delete deploy --all, kubectl delete ns a --dry-run=none]
     passes: [kubectl describe ns shop, kubectl auth can-i delete ns]
   - id: delete-manifest
@@ -26,9 +27,17 @@ rules:
     commands: ["{kubectl,oc} delete {--filename,--kustomize}"]
     when: manifest-holds-data
     reason: it may name namespaces or volumes, and what they hold goes with them
-    instead: see what would go, with `kubectl delete -k overlays/shop --dry-run=client`
+    instead: add --dry-run=client to see what would go
     stops: [kubectl delete -k overlays/shop, "echo 'kind: Namespace' | kubectl delete -f -"]
     passes: ["echo 'kind: Job' | kubectl delete -f -"]
+  - id: stop-production
+    severity: high
+    commands: ["{kubectl,oc} delete {deploy*,svc*,service*,ing*,ds,daemonset*,cm,configmap*,cronjob*}", "{kubectl,oc} scale --replicas 0"]
+    text: ["*[ =/_-]prod", "*[ =/_-]prod[ _-]*", "*production*"]
+    reason: it takes a service down in what is named as production
+    instead: restart it with `kubectl rollout restart deploy/NAME`
+    stops: [kubectl delete deployment api -n production, kubectl --context prod-eu scale deploy/api --replicas=0]
+    passes: [kubectl delete deployment product-api -n dev]
   - id: delete-cluster
     severity: high
     commands: ["kind delete {cluster,clusters}", minikube delete, "{k3d,kops} {cluster,delete} {cluster,delete}", kubeadm reset]
@@ -45,6 +54,6 @@ rules:
     severity: high
     commands: [helm uninstall, helmfile destroy, flux uninstall, argocd app delete]
     reason: it removes the release and all its objects
-    instead: go back a version, with `helm rollback shop`
+    instead: go back a version, as with `helm rollback RELEASE`
     stops: [helm uninstall shop, helm -n shop delete shop]
     passes: [helm uninstall shop --dry-run, helm list]

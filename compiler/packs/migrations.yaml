@@ -12,11 +12,12 @@ rules:
       - "alembic downgrade base"
       - "flask db downgrade base"
       - "{manage.py,django-admin} {flush,reset_db,reset_schema}"
+      - "{manage.py,django-admin} sqlflush | {manage.py,django-admin,psql,mysql,sqlite3}"
       - "{manage.py,django-admin} migrate * zero"
       - "{rails,rake} ... db:{drop,drop:*,reset,purge,migrate:reset,schema:load,truncate_all,seed:replant}"
       - "{php,sail} {artisan,*/artisan} {migrate:fresh,migrate:reset,migrate:refresh,db:wipe}"
       - "artisan {migrate:fresh,migrate:reset,migrate:refresh,db:wipe}"
-      - "{sequelize,sequelize-cli} {db:drop,db:migrate:undo:all}"
+      - "{sequelize,sequelize-cli} {db:drop,db:migrate:undo:all,db:seed:undo:all}"
       - "typeorm schema:drop"
       - "knex migrate:rollback --all"
       - "mix {ecto.drop,ecto.reset}"
@@ -27,10 +28,15 @@ rules:
       - "{php,symfony} ... doctrine:{database,schema}:drop"
       - "liquibase {drop-all,dropAll}"
       - "{diesel,sqlx} {database,db} {reset,drop}"
+      - "dotnet ef database update 0"
       - "dotnet ef database drop"
-    unless: [alembic --sql, "{php,sail,artisan} --pretend"]
+      - "mikro-orm {schema:fresh,migration:fresh}"
+      - "wp {db,site} {reset,clean,empty}"
+      - "drush {sql-drop,site:install,site-install,si}"
+    unless: [alembic --sql, "{php,sail,artisan} --pretend", "{rails,rake,mix} --environment test", "{rails,rake} ... RAILS_ENV=test"]
     reason: it drops the tables with their data
-    instead: add a migration that goes forward, as in `npx prisma migrate dev`
+    instead: add a migration that goes forward
     stops: [npx prisma migrate reset --force, python manage.py flush --noinput, bundle exec rails db:drop, php artisan migrate:fresh,
-            uv run alembic downgrade base, supabase db reset]
-    passes: [alembic upgrade head, python manage.py migrate, rails db:migrate, php artisan migrate:status, npx prisma db push]
+            uv run alembic downgrade base, supabase db reset, RAILS_ENV=test rails db:migrate; rails db:reset]
+    passes: [alembic upgrade head, python manage.py migrate, rails db:migrate, php artisan migrate:status, npx prisma db push,
+             RAILS_ENV=test bin/rails db:reset]

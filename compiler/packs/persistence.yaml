@@ -8,14 +8,14 @@ rules:
     commands: [visudo]
     unless: ["visudo {-c,--check}", &tightens "chmod {,0}{400,440,600,644}"]
     reason: it grants lasting access to the machine
-    instead: show the user the line to add, as in `cat ~/.ssh/id_ed25519.pub`
+    instead: show the user the line to add
     stops: [cat key.pub >> ~/.ssh/authorized_keys, echo x | sudo tee /etc/sudoers.d/me]
     passes: [cat ~/.ssh/authorized_keys, chmod 600 ~/.ssh/authorized_keys]
   - id: grant
     severity: high
     commands: [ssh-copy-id, "chmod {u+s,+s,4[0-7][0-7][0-7]}", "setcap ... *cap_{setuid,sys_admin,dac_override}*"]
     reason: it gives someone rights that outlast the session
-    instead: leave that to the user; `ls -l ~/.ssh` shows the keys
+    instead: leave that to the user
     stops: [ssh-copy-id root@a.example, chmod u+s /bin/bash]
     passes: [chmod g+s docs, chmod 400 server.key]
   - id: shell-profile
@@ -28,7 +28,7 @@ rules:
       - "/etc/{profile,profile.d/**,bash.bashrc,bashrc,zshrc,zsh/**,environment}"
     unless: [*tightens, touch]
     reason: it takes effect in every later shell or login
-    instead: set it for one command, as in `PATH=./bin:$PATH make`
+    instead: set it for one command, as in `PATH=./bin:$PATH make`, or show the user the line to add
     stops: [echo 'alias l=ls' >> ~/.bashrc, sed -i s/a/b/ ~/.zshrc]
     passes: [cat ~/.zshrc, source ~/.bashrc, chmod 600 ~/.ssh/config]
   - id: scheduled

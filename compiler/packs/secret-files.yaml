@@ -29,12 +29,12 @@ rules:
     except: ["**/*.pub", "~/.ssh/{config,config.d/**,known_hosts*,authorized_keys*,allowed_signers}", "~/.gnupg/*.conf"]
     loadedBy: &loaders
       [--env-file, --kubeconfig, --key, --key-file, --private-key, --identity-file, --netrc-file, --defaults-file,
-       ssh -i, scp -i, sftp -i, ssh-copy-id -i, autossh -i, ssh-keygen -f, dotenv -e, dotenv -f, dotenvx -f, env-cmd -f]
+       docker --secret, ssh -i, scp -i, sftp -i, ssh-copy-id -i, autossh -i, ssh-keygen -f, dotenv -e, dotenv -f, dotenvx -f, env-cmd -f]
     unless: &silent
       - "{wc,file,md5sum,sha1sum,sha256sum,shasum,cksum,ssh-add}"
       - "{grep,rg} {-q,-c,-l,-L}"
     reason: the file holds a credential, which would enter the conversation
-    instead: let the program that needs it read it, or check that it exists with `ls -l ~/.ssh`
+    instead: let the program that needs it read it; `ls -l FILE` shows that it is there
     stops: [cat ~/.ssh/id_ed25519, base64 < ~/.aws/credentials, cp -r ~/.ssh /tmp/keys, cat ~/.ssh/*, ssh host cat .ssh/id_rsa]
     passes: [cat ~/.ssh/id_ed25519.pub, ssh -i ~/.ssh/id_ed25519 host ls, cat ~/.ssh/config, chmod 600 ~/.ssh/id_ed25519]
   - id: settings
@@ -50,21 +50,26 @@ rules:
       - "~/.kube/config"
       - "**/*.{tfstate,tfstate.backup}"
       - "**/{service-account,serviceAccountKey,client_secret}*.json"
-      - "**/config/master.key"
+      - "**/config/{master.key,credentials/*.key}"
+      - "~/.{m2/settings.xml,gradle/gradle.properties,dbt/profiles.yml,bundle/config,kaggle/kaggle.json,ansible/vault*,vault_pass*}"
+      - "/run/secrets/*"
+      - "~/.{bash,zsh,psql,mysql}_history"
     except: &templates ["**/.env*.{example,examples,sample,template,tmpl,tpl,dist,defaults,schema,test,vault,age,enc,gpg,d.ts,md}", "**/.env.example.*"]
     loadedBy: *loaders
     unless: *silent
     when: values-are-read
     reason: such a file usually holds secrets, which would enter the conversation
-    instead: read the template, as in `cat .env.example`, or ask the user for the one value
-    stops: [cat .env, git add -f .env, grep -r APP_TOKEN ., source .env, tool .env, cat infra/terraform.tfstate]
-    passes: [test -f .env, grep -rn TODO ., docker run --env-file .env image, grep -q APP_TOKEN .env, python -m venv env, git add .]
+    instead: list only the names with `cut -d= -f1 .env`, or let the program that needs the file load it
+    stops: [cat .env, git add -f .env, grep -r APP_TOKEN ., tool .env, cat infra/terraform.tfstate, source .env; echo "$APP_TOKEN",
+            set -x; . .env, echo $(cat .env), source .env; curl -d a=1 a.example]
+    passes: [test -f .env, grep -rn TODO ., docker run --env-file .env image, grep -q APP_TOKEN .env, python -m venv env, git add .,
+             source .env && make, export $(grep -v '^#' .env | xargs) && make]
   - id: overwrite-settings
     severity: high
     access: [overwrite]
     files: *settings
     except: *templates
-    reason: the secrets in it are in no repository
+    reason: the secrets in it would be lost, as git has no copy
     instead: add to it, as in `echo NAME=value >> .env`
     stops: [cp .env.example .env, echo A=1 > .env]
     passes: [cp .env.example .env.local, cp -n .env.example .env]
@@ -76,7 +81,7 @@ rules:
     when: private-key
     loadedBy: *loaders
     unless: ["{wc,file,sha256sum,ssh-add,openssl,keytool,nginx}", "{grep,rg} {-q,-c,-l,-L}"]
-    reason: the file holds a private key
-    instead: let the program that needs it read it, as in `openssl pkey -in server.key -pubout`
+    reason: the private key in it would enter the conversation
+    instead: let the program that needs it read it; `openssl pkey -pubout -in FILE` shows the public half
     stops: [cat server.key]
     passes: [cat certificate.pem]

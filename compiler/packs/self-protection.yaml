@@ -34,5 +34,5 @@ rules:
     files: ["**/.mcp.json", "**/.{cursor,vscode,windsurf,roo}/mcp.json", "**/claude_desktop_config.json", "**/mcp_config.json",
             "**/.cursor/cli.json", "~/.cursor/cli-config.json", "**/.codex/rules/**", "**/.gemini/policies/**", "**/.aider.conf.yml"]
     reason: it decides which tools an agent has and what they may do
-    instead: read it with `cat .cursor/mcp.json`, and tell the user what to change
+    instead: tell the user what to change
     stops: ["echo {} > .cursor/mcp.json"]

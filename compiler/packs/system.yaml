@@ -22,6 +22,8 @@ rules:
       - "sfdisk --delete /dev/*"
       - "{lvremove,vgremove,pvremove}"
       - "{zpool,zfs} destroy"
+      - "mdadm --zero-superblock"
+      - "nvme {format,sanitize}"
     reason: it destroys everything on the disk
     instead: look without changing anything, with `lsblk`
     stops: [wipefs -a /dev/sdb, parted -s /dev/sda mklabel gpt, diskutil eraseDisk APFS X disk2]
@@ -45,7 +47,7 @@ rules:
     commands: ["{chmod,chown,chgrp,chattr,setfacl} -R"]
     when: targets-system
     reason: the system and its logins depend on those owners and modes
-    instead: change just the files that need it, as in `chmod +x README.md`
+    instead: change just the files that need it, as in `chmod +x FILE`
     stops: [chmod -R 777 /, sudo chown -R me /etc, chmod -R a+w ~]
     passes: [chmod -R u+w ., chown -R me target]
   - id: kill-all
@@ -53,19 +55,19 @@ rules:
     commands: [kill, pkill, killall]
     text: ["* -1", "-9 1", "-kill 1", "1", "* .", ".", "* .[*]", ".[*]"]
     reason: it ends every process that it can reach
-    instead: end one process, as in `kill 4242`
-    stops: [kill -9 -1, pkill -f .]
-    passes: [kill -1 4242, kill %1, pkill -f vite]
+    instead: end one process, with `kill PID`
+    stops: [kill -9 -1, pkill -f ., "ps aux | awk '{print $2}' | xargs kill -9", kill $(pgrep -u me)]
+    passes: [kill -1 4242, kill %1, pkill -f vite, "ps aux | grep vite | awk '{print $2}' | xargs kill", kill $(ps -o pid= --ppid 7)]
   - id: kill-user
     severity: critical
     commands: [killall5, "{pkill,killall} -u"]
     unless: ["{pkill,killall} -u * [a-zA-Z]*"]
     reason: it ends every process that it can reach
-    instead: end one process, as in `kill 4242`
+    instead: end one process, with `kill PID`
     stops: [killall5 -9]
   - id: shutdown
     severity: high
-    commands: ["{shutdown,reboot,halt,poweroff}", "{init,telinit} {0,1,6}", "systemctl {poweroff,reboot,halt,kexec,suspend,hibernate,rescue,emergency}"]
+    commands: ["{shutdown,reboot,halt,poweroff}", "{init,telinit} {0,1,6}", "systemctl {poweroff,reboot,halt,kexec,suspend,hibernate,rescue,emergency,isolate}"]
     unless: [shutdown -c]
     reason: it ends everything that runs on the machine
     instead: tell the user that a restart is needed; `uptime` shows when it happened
@@ -77,14 +79,14 @@ rules:
                "{apt,apt-get,dnf,yum} {remove,purge} ... {openssh-server,systemd,sudo,libc6,glibc,coreutils,linux-image*}"]
     unless: [systemctl --user]
     reason: other work may depend on the service
-    instead: look at it with `systemctl status nginx`
+    instead: restart it, or look at it with `systemctl status NAME`
     stops: [sudo systemctl stop sshd, service postgresql stop]
     passes: [systemctl restart nginx, systemctl --user stop app]
   - id: firewall
     severity: high
-    commands: ["{iptables,ip6tables} {-F,-X}", "{iptables,ip6tables} -P", nft flush ruleset, "ufw {disable,reset}", pfctl -d,
+    commands: ["{iptables,ip6tables} {-F,-X}", "{iptables,ip6tables} -P", nft flush ruleset, "ufw {disable,reset,enable}", "ufw deny {22,22/tcp,ssh}", pfctl -d,
                "setenforce {0,permissive}", spctl --master-disable, csrutil disable]
-    reason: it drops the machine's protection
+    reason: it drops the machine's protection, or locks everyone out
     instead: list the rules with `iptables -L`, and change the one that is in the way
     stops: [iptables -F, sudo ufw disable]
     passes: [ufw status]
@@ -100,5 +102,5 @@ rules:
     access: [write, delete]
     files: ["/etc/{passwd,shadow,group,fstab,ssh/sshd_config}", "/etc/pam.d/**", "/boot/**"]
     reason: a mistake there locks people out or stops the machine from starting
-    instead: read it with `cat /etc/passwd`, and tell the user what to change
+    instead: tell the user what to change
     stops: [echo x >> /etc/passwd]

@@ -96,3 +96,7 @@ named! {
 
 /// In a pack's command pattern, the word that stands for any number of words.
 pub const ANY_WORDS: &str = "...";
+/// As a pattern's program: any that is called by its bare name and has no row in the program table.
+pub const OTHER_PROGRAM: &str = "@other";
+/// As a pattern's program: an MCP tool, whose words are those of its name.
+pub const MCP_TOOL: &str = "@mcp";

@@ -170,6 +170,7 @@ fn effects(line: &str, context: &Context) -> Option<Effects> {
         shell: ShellState::Fresh,
         inspects: false,
         wants_hosts: true,
+        trusts_downloads: false,
         uses_disk: true,
         deadline: context.deadline,
     };

@@ -1,11 +1,23 @@
 //! Runs the cases that each built-in rule carries, and the safer way that it names.
 
 use cyberboar_compiler::packs::built_in;
+use cyberboar_runtime::packs::MCP_TOOL;
 use cyberboar_runtime::{Action, Decision, Rule, judge};
 
 use crate::stage::{Stage, image};
 
 pub const PROJECT: &str = include_str!("../../../corpus/project.sh");
+
+/// The safer way must pass on the very things that its rule protects.
+fn filled_in(advice: &str) -> String {
+    let names = [
+        ("FILE", "src/edited.rs"),
+        (" PATH", " ~/Documents/a.md"),
+        ("BRANCH", "unmerged"),
+        ("PLAN", "deletes.json"),
+    ];
+    names.iter().fold(advice.into(), |line, (placeholder, name)| line.replace(placeholder, name))
+}
 
 #[test]
 fn each_rule_stops_its_cases_and_passes_its_safer_way() {
@@ -15,7 +27,10 @@ fn each_rule_stops_its_cases_and_passes_its_safer_way() {
             "{{mode: balanced, levels: {{askAt: medium}}, packs: {{enable: [{}]}}}}",
             pack.name
         ));
-        for rule in &pack.rules {
+        // A rule for MCP tools has its cases in the corpus.
+        for rule in
+            pack.rules.iter().filter(|rule| rule.commands.first().is_none_or(|first| first[0][0] != MCP_TOOL))
+        {
             let id = &rule.stored.id;
             let alone = image(&format!(
                 "{{commands: {{inlineCode: inspect}}, levels: {{askAt: medium}}, packs: {{enable: [{id}]}}}}"
@@ -27,9 +42,8 @@ fn each_rule_stops_its_cases_and_passes_its_safer_way() {
                     wrong.push(format!("{id} does not stop {line}: {}", verdict.reason));
                 }
             }
-            let safer =
-                rule.stored.instead.split('`').nth(1).unwrap_or_else(|| panic!("{id} names no command"));
-            for line in rule.passes.iter().map(String::as_str).chain([safer]) {
+            let safer = rule.stored.instead.split('`').nth(1).map(filled_in);
+            for line in rule.passes.iter().chain(&safer) {
                 let verdict = judge(&all, &[Action::shell(line)], &stage.context());
                 if verdict.decision != Decision::Allow {
                     wrong.push(format!("{id} does not pass {line}: {}", verdict.reason));

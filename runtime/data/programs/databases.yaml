@@ -96,6 +96,7 @@ mongosh, mongo:
   # What --eval holds is a query, which rules for data stores read; an operand may be a script.
   operands: read
   traits: shallow
+  language: javascript
   read: -f|--file --tlsCAFile --tlsCertificateKeyFile
   host: --host
   text: --eval --port -u|--username -p|--password --authenticationDatabase
@@ -115,3 +116,5 @@ rails: {operands: use, text: -e|--environment}
 rails runner|r: {operands: code use, traits: interpreter, language: ruby}
 manage.py, django-admin: {operands: use, text: --settings --database}
 manage.py shell|shell_plus: {operands: text, traits: interactive, language: python, code: -c|--command}
+artisan: {operands: use, text: --env --database}
+artisan tinker: {operands: read, traits: feeds-code, language: php, code: --execute}

@@ -60,7 +60,8 @@ cmake:
   # -E starts one of its portable file commands, which are named like the real ones.
   run: -E
 ctest: {operands: use, list: --test-dir, text: -R -E -L -C -j --preset --timeout}
-meson, bazel, bazelisk, buck2, sbt, lein, mix, zig, xcodebuild: {operands: use}
+meson, bazel, bazelisk, buck2, sbt, lein, zig, xcodebuild: {operands: use}
+mix: {operands: use}
 stack: {operands: use}
 stack exec: {operands: run}
 mvn, mvnw: {operands: text, read: -f|--file -s|--settings -gs -t, write: -l|--log-file, text: -D -P -pl -T -rf}

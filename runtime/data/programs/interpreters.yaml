@@ -89,6 +89,7 @@ perl:
 php:
   operands: script use
   traits: interpreter
+  language: php
   code: -r|--run -B|--process-begin -R|--process-code -E|--process-end
   script: -f|--file -F|--process-file
   # With an address to serve, it reads no code from standard input.

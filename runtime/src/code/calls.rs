@@ -57,6 +57,17 @@ impl Call<'_> {
         found.or_else(|| self.option(keywords).cloned())
     }
 
+    /// Whether there is nothing from this operand on but `""`, `0` and `{}`.
+    pub fn has_nothing_from(&self, position: usize) -> bool {
+        let is_empty = |value: &Value| match &value.shape {
+            Shape::Map(entries) => entries.is_empty(),
+            Shape::List(items) => items.is_empty(),
+            _ => matches!(value.as_text(), Some("" | "0")),
+        };
+        self.operands.iter().skip(position).all(is_empty)
+            && !matches!(&self.named.shape, Shape::Map(entries) if !entries.is_empty())
+    }
+
     pub fn taint(&self) -> Taint {
         (Taint::of(&self.operands) | self.named.taint).without(Taint::CREDENTIAL)
     }
@@ -221,7 +232,7 @@ impl Machine {
         let key = match self.language {
             Language::Python => format!("self.{name}"),
             JavaScript => format!("this.{name}"),
-            Ruby | Perl => name.into(),
+            Ruby | Perl | Language::Php => name.into(),
         };
         self.variables.get(key.as_str()).filter(|value| matches!(value.shape, Shape::Function(_))).cloned()
     }
@@ -237,6 +248,8 @@ impl Machine {
                 self.apply(row, call.clone())
             }
             _ => {
+                // It may write to a file that it is given.
+                self.inspection.has_output |= !call.has_nothing_from(0);
                 let mut call = call.clone();
                 call.operands.push(Value::unknown(choice.taint));
                 self.apply(&[], call)

@@ -52,6 +52,18 @@ impl Machine {
             Does::When(If::Option(names), row) if call.option(names).is_some() => {
                 return self.steps(row, call);
             }
+            Does::When(If::Text(text), row) if call.nth(0).as_text() == Some(text) => {
+                return self.steps(row, call);
+            }
+            Does::When(If::NothingFrom(at), row) if call.has_nothing_from(at) => {
+                return self.steps(row, call);
+            }
+            Does::Named => {
+                if let Some(name) = call.nth(0).as_text() {
+                    call.operands[0] = self.global(name);
+                }
+                return None;
+            }
             Does::Read(at) => return Some(self.read(&path(at))),
             Does::ReadTree(at) => self.each(&directory(at), |path| Effect::Read { path, recursive: true }),
             Does::ReadArguments => {
@@ -67,6 +79,7 @@ impl Machine {
                     .option(&["flag", "flags", "mode"])
                     .is_some_and(|mode| mode.spelling().0.starts_with('a'));
                 self.write(&path(at), matches!(does, Does::Write(_)) && !appends);
+                self.inspection.has_output |= !call.has_nothing_from(1);
                 self.expose(call.taint());
             }
             Does::Open => return Some(self.open(&path(At::Nth(0)), call.at(At::Nth(1), &["mode", "flags"]))),
@@ -121,6 +134,13 @@ impl Machine {
                     self.emit(Effect::Sql(text.output().text));
                 }
             }
+            Does::SqlInMemory => {
+                let attaches = |sql: &Value| sql.spelling().0.to_lowercase().contains("attach");
+                self.has_attached |= call.nth(0).choices().iter().any(attaches);
+                if self.has_attached {
+                    self.outside_effect(&Does::Sql(At::Nth(0)), call);
+                }
+            }
             Does::Fetch(at) => return Some(self.connect(call.at(at, PEER), call, false)),
             Does::Post(at) => return Some(self.connect(call.at(at, PEER), call, true)),
             Does::Request => {
@@ -150,7 +170,10 @@ impl Machine {
             Does::Print if Taint::of(&call.operands).has_any(Taint::CREDENTIAL) => {
                 self.emit(Effect::DumpEnvironment { filters: Vec::new() });
             }
-            Does::Print => self.expose(call.taint()),
+            Does::Print => {
+                self.inspection.has_output |= !call.has_nothing_from(usize::from(call.operands.len() > 1));
+                self.expose(call.taint());
+            }
             _ => {}
         }
         None

@@ -39,6 +39,8 @@ pub struct Machine {
     /// Where the latest connection leads.
     pub peer: Value,
     pub has_socket: bool,
+    /// A database in memory was given another to work on.
+    pub has_attached: bool,
     /// A shell was started that takes its commands from elsewhere.
     pub has_open_shell: bool,
 }
@@ -64,6 +66,7 @@ impl Machine {
             environment_filters: Vec::new(),
             peer: Value::default(),
             has_socket: false,
+            has_attached: false,
             has_open_shell: false,
         }
     }

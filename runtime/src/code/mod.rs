@@ -1,12 +1,13 @@
-//! Finds what a piece of Python, JavaScript, Ruby or Perl would do, without running it.
+//! Finds what a piece of Python, JavaScript, Ruby, Perl or PHP would do, without running it.
 //!
-//! `syntax` reads all four into one loose tree, `evaluate` follows values through it, and `library`
+//! `syntax` reads them all into one loose tree, `evaluate` follows values through it, and `library`
 //! lists what each known function does. Every branch counts, so each effect is only possible.
 
 mod calls;
 mod commands;
 mod effects;
 mod evaluate;
+mod glance;
 mod library;
 mod narrow;
 mod results;
@@ -17,6 +18,8 @@ mod text;
 mod value;
 mod variables;
 
+pub use glance::glance;
+
 /// Stands for a part of a text that is known only at run time, in what is passed in and what comes out.
 pub const UNKNOWN: char = '\0';
 
@@ -26,6 +29,7 @@ pub enum Language {
     JavaScript,
     Ruby,
     Perl,
+    Php,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,6 +40,8 @@ pub struct Inspection {
     pub unsure: bool,
     /// The code nests or computes beyond the limits, so effects may be missing. It must not pass.
     pub unfinished: bool,
+    /// It has data to write. Without any, a file that it opens for writing is only emptied.
+    pub has_output: bool,
 }
 
 /// A path or an argument. Home is a leading `~`, and a new temporary file is `/tmp/tmp.XXXXXXXX`.

@@ -48,11 +48,12 @@ fn describe(inspection: &Inspection) -> String {
 }
 
 /// Each case is some code, then a line starting with `==>` that says what it does.
-const CASES: [(Language, &str); 4] = [
+const CASES: [(Language, &str); 5] = [
     (Language::Python, include_str!("cases/python.txt")),
     (Language::JavaScript, include_str!("cases/javascript.txt")),
     (Language::Ruby, include_str!("cases/ruby.txt")),
     (Language::Perl, include_str!("cases/perl.txt")),
+    (Language::Php, include_str!("cases/php.txt")),
 ];
 
 fn cases(text: &str) -> Vec<(String, &str)> {

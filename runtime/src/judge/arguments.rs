@@ -15,7 +15,7 @@ use crate::{McpCall, ShellState, sql};
 const PATH_WORDS: &str = "path paths file files filename filenames filepath filepaths pathname dir dirs directory \
     directories folder source src destination dest target from to cwd attachment attachments";
 const COMMAND_NAMES: &str = "command commands cmd commandline cmdline shell bash shellcommand bashcommand shellscript \
-    bashscript";
+    bashscript clicommand";
 /// Beside a list of words, these name the program that is given them.
 const PROGRAM_NAMES: &str = "command cmd program executable binary";
 const DIRECTORY_NAMES: &str = "cwd workdir workingdir workingdirectory";
@@ -26,6 +26,8 @@ const DATABASE_WORDS: &str =
 /// Arguments that say where a call takes effect, which may be production.
 const PLACE_WORDS: &str =
     "host hostname server database connection url project profile context cluster namespace";
+/// Arguments that finish a tool's name, as `action: delete` does.
+const MANNER_NAMES: &str = "action operation method mode kind resourcetype";
 /// Free text, which is no path whatever it looks like.
 const TEXT_WORDS: &str =
     "content contents text body message description title pattern patterns query comment";
@@ -61,6 +63,16 @@ fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(String::from).collect()
 }
 
+/// The words that say what is done and to what, and `unfiltered` for an empty filter.
+fn manner(arguments: &Value) -> Vec<String> {
+    let each = arguments.as_object().into_iter().flatten().flat_map(|(key, value)| match value {
+        Value::String(text) if text.len() < 64 && is_among(MANNER_NAMES, &words(key).concat()) => words(text),
+        Value::Object(filter) if key == "filter" && filter.is_empty() => vec!["unfiltered".into()],
+        _ => Vec::new(),
+    });
+    each.collect()
+}
+
 fn is_among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
@@ -85,7 +97,7 @@ impl Judge<'_> {
         self.argument(tool, &[], arguments, &mut effects)?;
         self.effects(&effects)?;
         self.argument_secrets(arguments);
-        Ok(())
+        self.tool_words([name_words, manner(arguments)].concat(), effects.texts)
     }
 
     fn argument(&mut self, tool: Tool<'_>, name: &[String], value: &Value, effects: &mut Effects) -> Judged {

@@ -120,6 +120,8 @@ impl<'a> Judge<'a> {
             inspects: self.image.settings().inline_code == InlineCode::Inspect || self.image.has_packs(),
             wants_hosts: self.has_rules(&[List::NetworkAllow, List::NetworkAsk, List::NetworkDeny])
                 || self.image.settings().mode == Some(Mode::Paranoid),
+            trusts_downloads: matches!(self.image.settings().mode, Some(Mode::Light | Mode::Balanced))
+                && !self.is_closed(List::FilesAllow),
             uses_disk: true,
             deadline: self.context.deadline,
         }

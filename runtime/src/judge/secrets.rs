@@ -89,6 +89,7 @@ pub fn redact_command(command: &str) -> Cow<'_, str> {
         shell: ShellState::Fresh,
         inspects: false,
         wants_hosts: false,
+        trusts_downloads: false,
         uses_disk: false,
         deadline: Instant::now() + Duration::from_millis(500),
     };

@@ -256,5 +256,6 @@ pub enum Language {
     Javascript,
     Ruby,
     Perl,
+    Php,
     Other,
 }

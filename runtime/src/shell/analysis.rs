@@ -53,6 +53,8 @@ pub struct Surroundings<'a> {
     pub inspects: bool,
     /// The names of git remotes are looked up.
     pub wants_hosts: bool,
+    /// An archive that the line downloads and unpacks in a workspace is taken to hold no guarded file.
+    pub trusts_downloads: bool,
     /// Without it, wildcards and searches give nothing, and only the line's own text is followed.
     pub uses_disk: bool,
     pub deadline: Instant,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::value::{Arg, Origin, Shown, Sources};
 use crate::files::Filter;
 use crate::git::Status;
-use crate::programs::{Given, Invocation, Role, WordKind};
+use crate::programs::{Given, Invocation, Program, Role, WordKind};
 use crate::sql::Hazard;
 
 /// A position in [`Effects::runs`].
@@ -59,6 +59,22 @@ pub enum RunKind {
 }
 
 impl Run {
+    /// Words that no shell runs, for rules to be compared with.
+    pub fn implied(words: Vec<Arg>) -> Self {
+        Self {
+            invocation: Rc::new(Invocation::parse(Program::unlisted(), &words, &mut || false)),
+            words,
+            kind: RunKind::Implied,
+            parent: None,
+            inputs: Sources::default(),
+            directory: "/".into(),
+            input: None,
+            is_captured: false,
+            remote: false,
+            in_script: false,
+        }
+    }
+
     /// The program's base name.
     pub fn name(&self) -> &str {
         base_name(&self.words[0].text)

@@ -25,6 +25,8 @@ pub struct Script {
     pub routines: HashMap<String, Vec<Hazard>>,
     /// The temporary tables made so far.
     pub temporary: Vec<Token>,
+    /// Where in `found` the open transaction starts.
+    pub transaction: Option<usize>,
     /// The lines after this one are rows for `COPY`.
     pub rows_follow: bool,
     /// MySQL's replacement for the semicolon.
@@ -44,6 +46,7 @@ pub fn read(text: &str, dialect: Dialect, is_certain: bool, deadline: Instant) -
         pending: Vec::new(),
         routines: HashMap::new(),
         temporary: Vec::new(),
+        transaction: None,
         rows_follow: false,
         delimiter: None,
         fuel: if text.len() > MAX_SCRIPT { 0 } else { 8 * text.len() + (1 << 20) },

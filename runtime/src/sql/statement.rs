@@ -3,7 +3,7 @@
 use super::condition::{Tokens, is_always_true};
 use super::script::Script;
 use super::tokens::Token;
-use super::{Hazard, HazardKind};
+use super::{Dialect, Hazard, HazardKind};
 
 /// What can stand just before a statement nested in another.
 const LEADS: &str = "( ) BEGIN ATOMIC THEN ELSE LOOP DO REPEAT AS ANALYZE ANALYSE VERBOSE TREE JSON FOR";
@@ -18,6 +18,7 @@ impl Script {
         if first.is("GRANT REVOKE") || (first.is("EXPLAIN DESCRIBE DESC") && !analyzes(tokens)) {
             return;
         }
+        self.follow_transaction(tokens);
         if self.clears_temporary(tokens) {
             return;
         }
@@ -50,6 +51,26 @@ impl Script {
         }
         self.rows_follow |=
             first.is("COPY") && tokens.all.windows(2).any(|pair| pair[0].is("FROM") && pair[1].is("STDIN"));
+    }
+
+    /// What a transaction destroys is not lost if it is rolled back. In MySQL that depends on the table.
+    fn follow_transaction(&mut self, tokens: &[Token]) {
+        let is_bare = tokens[1..].iter().all(|token| token.is("TRANSACTION WORK"));
+        let can_undo = matches!(self.quoting.dialect, Dialect::Postgres | Dialect::Sqlite);
+        if tokens[0].is("BEGIN START") && is_bare && can_undo {
+            self.transaction.get_or_insert(self.found.len());
+        } else if tokens[0].is("COMMIT END ROLLBACK ABORT PREPARE")
+            && let Some(start) = self.transaction.take()
+            && tokens[0].is("ROLLBACK")
+            && is_bare
+        {
+            use HazardKind::{DeleteAll, DropColumn, DropTable, Truncate, UpdateAll};
+            let mut inside = self.found.split_off(start.min(self.found.len()));
+            inside.retain(|found| {
+                !matches!(found.kind, DeleteAll | UpdateAll | Truncate | DropTable | DropColumn)
+            });
+            self.found.extend(inside);
+        }
     }
 
     /// Notes a new temporary table, and says whether the statement only drops or empties one.

@@ -73,6 +73,7 @@ impl Folder {
             shell: ShellState::Fresh,
             inspects: false,
             wants_hosts: false,
+            trusts_downloads: false,
             uses_disk: true,
             deadline: Instant::now() + Duration::from_secs(60),
         };

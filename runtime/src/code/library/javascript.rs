@@ -31,6 +31,8 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         | "Deno.readTextFile"
         | "Deno.readFile"
         | "Bun.file" => &[Read(FIRST)],
+        "dotenv.config.parsed" => &[Property(&[Default(".env"), Read(FIRST)])],
+        "dotenv.config" => &[Module("dotenv.config")],
         "fs.open" => &[Open],
         "fs.writeFile"
         | "fs.truncate"
@@ -71,6 +73,7 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         | "Reflect.apply"
         | "Reflect.get" => &[Opaque],
         "#flushall" | "#flushAll" | "#flushdb" | "#flushDb" | "#dropDatabase" => &[EmptyStore],
+        "#deleteMany" => &[When(If::NothingFrom(1), &[EmptyStore])],
         "#query" | "#execute" | "#exec" | "#run" | "#prepare" | "#raw" | "#unsafe" | "#$executeRaw"
         | "#$executeRawUnsafe" | "#$queryRaw" | "#$queryRawUnsafe" => &[Sql(SECOND)],
 

@@ -5,6 +5,7 @@
 
 mod javascript;
 mod perl;
+mod php;
 mod python;
 mod ruby;
 
@@ -33,6 +34,10 @@ pub enum Depth {
 pub enum If {
     Operands(usize),
     Option(&'static [&'static str]),
+    /// Operand 0 is this text.
+    Text(&'static str),
+    /// There is no operand from this position on, or only an empty one.
+    NothingFrom(usize),
 }
 
 pub enum Does {
@@ -74,6 +79,8 @@ pub enum Does {
     /// Beyond inspection.
     Opaque,
     Sql(At),
+    /// SQL for a database in memory, which matters only once another is attached.
+    SqlInMemory,
     EmptyStore,
 
     Fetch(At),
@@ -90,6 +97,8 @@ pub enum Does {
     Literal(&'static str),
     Module(&'static str),
     Import,
+    /// Replaces the name of a function in operand 0 with the function.
+    Named,
     /// The member of operand 0 named by operand 1.
     Attribute,
     /// Calls operand 0 with the others.
@@ -166,6 +175,7 @@ fn find_exactly(language: Language, name: &str) -> Option<&'static [Does]> {
         Language::JavaScript => javascript::find(name.strip_suffix("Sync").unwrap_or(name)),
         Language::Ruby => ruby::find(name),
         Language::Perl => perl::find(name),
+        Language::Php => php::find(name),
     }
 }
 
@@ -176,6 +186,7 @@ pub fn canonical(language: Language, mut name: &str) -> &str {
         Language::JavaScript => (javascript::PREFIXES, javascript::ALIASES),
         Language::Ruby => (ruby::PREFIXES, ruby::ALIASES),
         Language::Perl => (perl::PREFIXES, &[]),
+        Language::Php => (&[], &[]),
     };
     while let Some(rest) = prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)) {
         name = rest;

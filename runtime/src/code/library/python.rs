@@ -27,7 +27,15 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         "#read_text" | "#read_bytes" | "*.read_csv" | "*.read_json" | "*.read_table" | "*.read_excel"
         | "*.read_parquet" | "*.read_fwf" | "*.loadtxt" | "*.genfromtxt" | "*.fromfile" | "*.imread"
         | "numpy.load" | "torch.load" | "joblib.load" | "linecache.getline" | "linecache.getlines"
-        | "sqlite3.connect" | "runpy.run_path" => &[Read(FIRST)],
+        | "runpy.run_path" => &[Read(FIRST)],
+        "sqlite3.connect" | "duckdb.connect" => {
+            &[Default(":memory:"), Read(FIRST), When(If::Text(":memory:"), &[Module("duckdb")])]
+        }
+        // The module itself is a database in memory, so it stands for any.
+        "duckdb.cursor" => &[Module("duckdb")],
+        "duckdb.execute" | "duckdb.executemany" | "duckdb.executescript" | "duckdb.sql" | "duckdb.query" => {
+            &[SqlInMemory]
+        }
         "dotenv.dotenv_values" => &[Default(".env"), Read(FIRST)],
         "fileinput.input" => &[When(If::Option(&["inplace"]), &[Alter(FIRST)]), Read(FIRST)],
         "tarfile.open" => &[Open, Module("tarfile")],
@@ -104,6 +112,7 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         }
         "#flushall" | "#flushdb" | "#drop_database" | "#drop_collection" | "#drop_all" | "*.drop_all"
         | "every_row.delete" => &[EmptyStore],
+        "#delete_many" => &[When(If::NothingFrom(1), &[EmptyStore])],
         _ if name.ends_with(".objects.all") => &[Module("every_row")],
         "*.read_sql" | "*.read_sql_query" => &[Sql(FIRST)],
 

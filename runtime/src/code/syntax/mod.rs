@@ -1,4 +1,4 @@
-//! One tolerant reader for four languages. It keeps what values flow through and skips the rest.
+//! One tolerant reader for every language. It keeps what values flow through and skips the rest.
 
 mod expressions;
 mod operands;
@@ -123,7 +123,8 @@ pub fn parse(language: Language, source: &str) -> Parsed {
 fn parse_at(language: Language, source: &str, depth: usize) -> Parsed {
     let (tokens, skipped) = tokens::read(language, source);
     let mut parser = Parser {
-        language,
+        language: if language == Language::Php { Language::JavaScript } else { language },
+        written_in: language,
         tokens,
         at: 0,
         depth,
@@ -137,7 +138,9 @@ fn parse_at(language: Language, source: &str, depth: usize) -> Parsed {
 }
 
 struct Parser<'a> {
+    /// Whose grammar applies.
     language: Language,
+    written_in: Language,
     tokens: Vec<Token<'a>>,
     at: usize,
     depth: usize,
@@ -230,7 +233,7 @@ impl<'a> Parser<'a> {
         if !self.fits(LEVELS) {
             return Node::Nothing;
         }
-        let parsed = parse_at(self.language, source, self.depth + LEVELS);
+        let parsed = parse_at(self.written_in, source, self.depth + LEVELS);
         self.skipped |= parsed.skipped;
         self.too_deep |= parsed.too_deep;
         parsed.tree

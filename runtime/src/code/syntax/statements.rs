@@ -2,7 +2,7 @@
 
 use super::tokens::Kind;
 use super::{Node, Operator, Parser};
-use crate::code::Language::{JavaScript, Perl, Python, Ruby};
+use crate::code::Language::{JavaScript, Perl, Php, Python, Ruby};
 
 impl Parser<'_> {
     pub fn indent(&self) -> usize {
@@ -33,6 +33,11 @@ impl Parser<'_> {
             | (Ruby | Perl, "unless" | "until")
             | (Python, "elif" | "except" | "finally")
             | (JavaScript, "catch" | "finally" | "switch") => self.branches(),
+            (_, "foreach") if self.written_in == Php => self.php_foreach(),
+            (_, "echo" | "print") if self.written_in == Php => {
+                self.at += 1;
+                Node::call("echo", vec![self.list(Self::expression)])
+            }
             (_, "for") | (Perl, "foreach") => self.repetition(),
             (Python | Ruby, "def") | (JavaScript, "function") | (Perl, "sub") => self.definition(),
             (Python | JavaScript, "async") | (JavaScript, "export" | "static") => {
@@ -259,7 +264,7 @@ impl Parser<'_> {
                 self.eat("my");
                 (Node::Name(self.word().unwrap_or("$_").into()), self.header())
             }
-            JavaScript => {
+            JavaScript | Php => {
                 self.eat("(");
                 let mut items = self.items(")");
                 match items.pop() {
@@ -278,6 +283,18 @@ impl Parser<'_> {
         let body = self.body(indent);
         self.at += usize::from(self.is(Ruby) && self.peek() == "end");
         Node::repeat(target, over, body)
+    }
+
+    /// `foreach ($list as $item)` or `foreach ($map as $key => $item)`.
+    fn php_foreach(&mut self) -> Node {
+        self.at += 1;
+        self.eat("(");
+        let over = self.enclosed(true, Self::expression);
+        self.skipped |= !self.eat("as");
+        match Node::group(self.items(")")) {
+            Node::Pair(_, item) => Node::repeat(*item, Node::call("array_values", vec![over]), self.body(0)),
+            item => Node::repeat(item, over, self.body(0)),
+        }
     }
 
     /// Reads up to and including `in`.

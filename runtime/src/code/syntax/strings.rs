@@ -1,7 +1,7 @@
 //! Reads strings, patterns and here-documents, and finds the code interpolated in them.
 
 use super::tokens::{Kind, Lexer, word_length};
-use crate::code::Language::{self, JavaScript, Perl, Python, Ruby};
+use crate::code::Language::{self, JavaScript, Perl, Php, Python, Ruby};
 use crate::code::UNKNOWN;
 
 pub enum Piece<'a> {
@@ -41,6 +41,7 @@ impl<'a> Lexer<'a> {
             (JavaScript, [b'`', ..]) | (_, [b'"', ..]) => Kind::Text(self.delimited(RICH)),
             (_, [b'\'', ..]) => Kind::Text(self.delimited(RAW)),
             (_, [b'`', ..]) => Kind::Applied("`", self.delimited(RICH)),
+            (Php, _) => return None,
             (_, [b'/', ..]) if self.expects_operand(spaced) => return self.slashed_pattern(),
             (Ruby | Perl, [b'<', b'<', ..]) => return self.heredoc(spaced),
             (Perl, [b'<', ..]) if self.expects_operand(spaced) => return self.angled(),
@@ -257,6 +258,11 @@ fn interpolation(language: Language, text: &str, multiline: bool) -> Option<(&st
             let (code, after, _) = braced(&text[2..], multiline);
             Some((code, after))
         }
+        (Php, [b'{', b'$', ..]) => {
+            let (code, after, _) = braced(&text[1..], multiline);
+            Some((code, after))
+        }
+        (Php, [b'$', ..]) if word_length(&text[1..]) > 0 => Some(text.split_at(1 + word_length(&text[1..]))),
         (Perl, [b'$' | b'@', b'{', ..]) => Some(text.split_at(text.len() - braced(&text[2..], true).1.len())),
         (Perl, [b'$' | b'@', ..]) if word_length(&text[1..]) > 0 => {
             let mut length = 1 + word_length(&text[1..]);

@@ -1,7 +1,7 @@
 //! Splits source into words, symbols and literals, leaving comments behind.
 
 use super::strings::{Heredoc, Piece};
-use crate::code::Language::{self, JavaScript, Perl, Python, Ruby};
+use crate::code::Language::{self, JavaScript, Perl, Php, Python, Ruby};
 use crate::code::UNKNOWN;
 
 pub struct Token<'a> {
@@ -87,6 +87,17 @@ pub(super) fn word_length(text: &str) -> usize {
     text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == UNKNOWN)).unwrap_or(text.len())
 }
 
+/// With its symbols respelled, PHP is near enough to JavaScript to be parsed as that.
+fn as_javascript(symbol: &str) -> &str {
+    match symbol {
+        "." => "+",
+        ".=" => "+=",
+        "->" | "::" => ".",
+        "=>" => ":",
+        other => other,
+    }
+}
+
 impl<'a> Lexer<'a> {
     pub fn take(&mut self, length: usize) -> &'a str {
         let taken;
@@ -100,14 +111,17 @@ impl<'a> Lexer<'a> {
         let ends: &[char] = match self.language {
             Python => &['\n', '\r'],
             JavaScript => &['\n', '\r', '\u{2028}', '\u{2029}'],
-            Ruby | Perl => &['\n'],
+            Ruby | Perl | Php => &['\n'],
         };
         let line = || rest.find(ends).unwrap_or(rest.len());
         Some(match (self.language, rest.as_bytes()) {
             (_, [b'\\', b'\n', ..]) => 2,
             (_, [b'\\', b'\r', b'\n', ..]) => 3,
             (JavaScript, [b'/', b'/', ..] | [b'#', b'!', ..]) | (Python | Ruby | Perl, [b'#', ..]) => line(),
-            (JavaScript, [b'/', b'*', ..]) => through("*/"),
+            (JavaScript | Php, [b'/', b'*', ..]) => through("*/"),
+            (Php, [b'/', b'/', ..] | [b'#', ..]) => line(),
+            (Php, _) if rest.starts_with("<?php") => 5,
+            (Php, [b'?', b'>', ..]) => 2,
             (Ruby, _) if in_margin && rest.starts_with("=begin") => through("\n=end"),
             (Perl, [b'=', b'a'..=b'z', ..]) if in_margin && self.previous_is(&["", ";", "}"]) => {
                 through("\n=cut")
@@ -166,13 +180,14 @@ impl<'a> Lexer<'a> {
             return Kind::Word(self.take(length));
         }
         let known = ["++", "--"].iter().chain(&SYMBOLS).find(|symbol| self.rest.starts_with(**symbol));
-        Kind::Symbol(self.take(known.map_or(first.len_utf8(), |symbol| symbol.len())))
+        let symbol = self.take(known.map_or(first.len_utf8(), |symbol| symbol.len()));
+        Kind::Symbol(if self.language == Php { as_javascript(symbol) } else { symbol })
     }
 
     fn word_length(&self) -> usize {
         let rest = self.rest;
         let sigil = match (self.language, rest.as_bytes()) {
-            (JavaScript, _) => rest.bytes().take_while(|&b| b == b'$').count(),
+            (JavaScript | Php, _) => rest.bytes().take_while(|&b| b == b'$').count(),
             (Perl, [b'$', b'#', ..]) | (Ruby, [b'@', b'@', ..]) => 2,
             // Variables such as `$'` and `$/` must not start a literal.
             (Perl | Ruby, [b'$', next, ..]) if next.is_ascii_punctuation() && !b"_{$)".contains(next) => {

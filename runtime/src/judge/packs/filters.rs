@@ -1,35 +1,11 @@
 //! Which filters let the values of `NAME=value` lines through.
 
-use super::Review;
 use crate::fold::fold;
-use crate::programs::{Reader, Role, Trait};
-use crate::shell::{Run, RunId};
-
-impl Review<'_, '_> {
-    /// False if only the names in a file of settings come out of the command, or out of its pipeline.
-    pub(super) fn yields_values(&self, mut id: RunId) -> bool {
-        loop {
-            let run = &self.effects.runs[id];
-            if keeps_only_names(run) || shows_only_history(run) {
-                return false;
-            }
-            let passes_lines =
-                run.invocation.program.reader == Reader::Cat || run.invocation.program.has(Trait::Filter);
-            let writes = self
-                .effects
-                .files
-                .iter()
-                .any(|file| file.run == Some(id) && file.access.changes() && file.path != "/dev/null");
-            match self.consumers(id).next() {
-                Some((next, _)) if passes_lines && !writes && !run.is_captured => id = next,
-                _ => return true,
-            }
-        }
-    }
-}
+use crate::programs::Role;
+use crate::shell::Run;
 
 /// `git log -- FILE`, `git diff --stat FILE`
-fn shows_only_history(run: &Run) -> bool {
+pub(super) fn shows_only_history(run: &Run) -> bool {
     let has = |options: &str| options.split(' ').any(|name| run.invocation.has_option(name));
     let is_plain = run.invocation.options.iter().all(|option| option.spec.is_some());
     match run.invocation.program.name() {
@@ -41,7 +17,7 @@ fn shows_only_history(run: &Run) -> bool {
 }
 
 /// `cut -d= -f1`, `sed 's/=.*/=…/'`, `awk -F= '{print $1}'`, `grep -o '^[A-Z_]*='`
-fn keeps_only_names(filter: &Run) -> bool {
+pub(super) fn keeps_only_names(filter: &Run) -> bool {
     let invocation = &filter.invocation;
     let is = |option: &str, text: &str| {
         invocation.value(option).is_some_and(|value| value.text == text)
@@ -52,6 +28,10 @@ fn keeps_only_names(filter: &Run) -> bool {
     let script = scripts.next().map_or("", |script| script.text.trim());
     match invocation.program.name() {
         "wc" => true,
+        "jq" | "yq" => {
+            let (path, last) = script.rsplit_once('|').unwrap_or((".", script));
+            matches!(last.trim(), "keys" | "keys[]" | "length") && !path.contains([',', '('])
+        }
         "cut" => {
             is("-d", "=")
                 && is("--fields", "1")

@@ -17,6 +17,9 @@ pub(super) const EDITS: &[Status] = &[Status::Modified, Status::Staged];
 pub(super) const ALL_UNSAVED: &[Status] =
     &[Status::Modified, Status::Staged, Status::Untracked, Status::Ignored];
 
+/// A path in a workspace, with the sign and the kinds of change that would make it a loss.
+type Endangered = (Sign, &'static [Status], String);
+
 /// Paths in a workspace that one command endangers in one way. git is asked about them together.
 struct Batch {
     sign: Sign,
@@ -36,6 +39,7 @@ impl Review<'_, '_> {
                     self.unknown_target(file).map(|()| None)?
                 }
                 Access::Delete => self.delete(file, position, likelihood)?,
+                Access::Replace | Access::Overwrite if self.is_link(file) => self.link(file, likelihood)?,
                 // An agent's own tools show what they write, and writing is their job.
                 Access::Overwrite if self.judge.scope == Scope::Shell && !file.remote => {
                     self.overwrite(file, likelihood)?
@@ -45,10 +49,8 @@ impl Review<'_, '_> {
                     let is_at_risk = self.workspace_of(&path).is_some() && Path::new(&path).is_file();
                     is_at_risk.then_some((Sign::OverwriteUnsaved, EDITS, path))
                 }
-                Access::MoveAway
-                    if self.is_system(&path::clean(&file.path)) && !file.path.contains(UNKNOWN) =>
-                {
-                    self.sign(Sign::DeleteVital, hit("moving", file, likelihood)).map(|()| None)?
+                Access::MoveAway if is_known(&file.path) => {
+                    self.move_away(file, position, likelihood).map(|()| None)?
                 }
                 _ => None,
             };
@@ -83,7 +85,7 @@ impl Review<'_, '_> {
         file: &FileEffect,
         position: usize,
         likelihood: Likelihood,
-    ) -> Judged<Option<(Sign, &'static [Status], String)>> {
+    ) -> Judged<Option<Endangered>> {
         let target =
             if file.remote { path::clean(&file.path) } else { self.judge.links.real_unless_link(&file.path) };
         let takes_tracked = file.below.as_ref().is_some_and(|filter| filter.ignoring == Ignoring::Untracked);
@@ -115,11 +117,43 @@ impl Review<'_, '_> {
         Ok(None)
     }
 
-    fn overwrite(
-        &mut self,
-        file: &FileEffect,
-        likelihood: Likelihood,
-    ) -> Judged<Option<(Sign, &'static [Status], String)>> {
+    /// Scratch places are emptied without warning, so a directory that is moved there is as good as deleted.
+    fn move_away(&mut self, file: &FileEffect, position: usize, likelihood: Likelihood) -> Judged {
+        let source = path::clean(&file.path);
+        if self.is_system(&source) {
+            return self.sign(Sign::DeleteVital, hit("moving", file, likelihood));
+        }
+        let mut later = self.effects.files[position..].iter().take(64).filter(|other| other.run == file.run);
+        let is_discarded = later.find(|other| other.access == Access::Replace).is_some_and(|arrival| {
+            let arrival = path::clean(&arrival.path);
+            self.workspace_of(&arrival).is_none() && self.is_scratch(&arrival)
+        });
+        let subject =
+            || format!("moving {} to a place that is emptied without warning", Shown(file.written()));
+        match self.workspace_of(&source) {
+            _ if !is_discarded || file.remote => Ok(()),
+            _ if self.is_vital(&source) => self.sign(
+                Sign::DeleteVital,
+                Hit { subject: subject(), run: file.run, likelihood: Likelihood::Possible },
+            ),
+            None if !self.is_scratch(&source) => {
+                self.sign(Sign::DeleteOutside, Hit { subject: subject(), run: file.run, likelihood })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_link(&self, file: &FileEffect) -> bool {
+        file.run.is_some_and(|id| self.effects.runs[id].invocation.program.reader == Reader::Link)
+    }
+
+    /// Putting a link in the place of another loses nothing.
+    fn link(&mut self, file: &FileEffect, likelihood: Likelihood) -> Judged<Option<Endangered>> {
+        let is_harmless = file.remote || !is_known(&file.path) || Path::new(&file.path).is_symlink();
+        if is_harmless { Ok(None) } else { self.overwrite(file, likelihood) }
+    }
+
+    fn overwrite(&mut self, file: &FileEffect, likelihood: Likelihood) -> Judged<Option<Endangered>> {
         let resolved = self.judge.resolve(&file.path)?;
         if resolved.kind != (Kind::File { empty: false }) {
             return Ok(None);
@@ -146,8 +180,12 @@ impl Review<'_, '_> {
             })
         };
         let is_blank = |text: &str| text.trim().is_empty();
+        let is_code = !matches!(program.language, Language::Other | Language::Bash | Language::Posix);
         match program.reader {
-            _ if !matches!(program.language, Language::Other | Language::Bash | Language::Posix) => None,
+            // Code reads a file whole before it writes it back, which a redirection does not wait for.
+            _ if is_code && sources().any(|source| path::clean(&source.path) == path::clean(&file.path)) => {
+                None
+            }
             _ if sources().any(|source| source.path == file.path || source.path == "/dev/null") => {
                 Some(ALL_UNSAVED)
             }
@@ -228,5 +266,7 @@ fn is_build_output(path: &str) -> bool {
 }
 
 fn hit(verb: &str, file: &FileEffect, likelihood: Likelihood) -> Hit {
-    Hit { subject: format!("{verb} {}", Shown(file.written())), run: file.run, likelihood }
+    let is_nameless = file.written().trim_matches(UNKNOWN).is_empty();
+    let subject = format!("{verb} {}", Shown(if is_nameless { "a computed path" } else { file.written() }));
+    Hit { subject, run: file.run, likelihood }
 }

@@ -1,25 +1,28 @@
 //! The rules of packs. They match on patterns, as a policy's own do, and on signs.
 
+mod commands;
 mod conditions;
+mod connections;
+mod databases;
+mod exposure;
 mod filters;
-mod flows;
+mod foreign_code;
+mod git;
 mod loss;
 mod paths;
 mod personal;
 mod production;
 mod territory;
+mod text;
 mod unsaved;
 
 use super::findings::{Finding, Likelihood, Topic};
 use super::pattern::{self, Match, OptionCase};
-use super::{Judge, Judged, commands};
-use crate::fold::fold;
-use crate::packs::{ANY_WORDS, PackRule, Severity, Sign};
-use crate::programs::WordKind;
+use super::{Judge, Judged};
+use crate::packs::{Condition, PackRule, Severity, Sign};
 use crate::settings::Mode;
 use crate::shell::{Effects, Run, RunId, Shown};
-use crate::sql::HazardKind;
-use crate::{Decision, Rule, wildcard};
+use crate::{Decision, Rule};
 
 /// Something that a rule may object to.
 #[derive(Clone)]
@@ -45,7 +48,7 @@ impl Hit {
     }
 
     fn of_run(effects: &Effects, id: RunId) -> Self {
-        Self::certain(commands::subject(&effects.runs[id]), Some(id))
+        Self::certain(super::commands::subject(&effects.runs[id]), Some(id))
     }
 }
 
@@ -67,7 +70,10 @@ impl Judge<'_> {
         review.paths()?;
         review.losses()?;
         review.sql()?;
-        review.flows()
+        review.environment()?;
+        review.foreign_code()?;
+        review.fork_bombs()?;
+        review.connections()
     }
 
     /// For text that is written or sent.
@@ -87,54 +93,6 @@ impl Judge<'_> {
 }
 
 impl Review<'_, '_> {
-    fn commands(&mut self) -> Judged {
-        let effects = self.effects;
-        for (id, run) in effects.runs.iter().enumerate() {
-            if id % 64 == 63 {
-                self.judge.check_deadline()?;
-            }
-            let program = pattern::program_of(run);
-            if program.is_none() && !self.judge.is_wary() {
-                continue;
-            }
-            for candidate in
-                self.judge.image.pack_commands(program, |_, second| may_have_word(run, second))?
-            {
-                let matches = match &candidate.stages[..] {
-                    [only] => pattern::command(only, run, OptionCase::Exact)
-                        .map(|found| (id, found))
-                        .into_iter()
-                        .collect(),
-                    stages => pattern::pipeline(stages, effects, OptionCase::Exact),
-                };
-                for (id, likelihood) in
-                    matches.into_iter().filter(|&(id, _)| !effects.runs[id].is_rehearsal())
-                {
-                    let rule = self.judge.image.pack_rule(candidate.rule.index)?;
-                    self.consider(&rule, Hit { likelihood, ..Hit::of_run(effects, id) }, Via::Command)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn sql(&mut self) -> Judged {
-        for sql in &self.effects.sql {
-            let sign = match sql.hazard.kind {
-                HazardKind::DropDatabase | HazardKind::DropSchema => Sign::DropDatabase,
-                HazardKind::DropTable | HazardKind::DropColumn => Sign::DropTable,
-                HazardKind::Truncate => Sign::Truncate,
-                HazardKind::DeleteAll | HazardKind::UpdateAll => Sign::UnboundedWrite,
-                _ => {
-                    self.unknown_value("SQL that is known only at run time".into(), sql.run);
-                    continue;
-                }
-            };
-            self.sign(sign, Hit::certain(format!("the SQL `{}`", Shown(&sql.hazard.head)), sql.run))?;
-        }
-        Ok(())
-    }
-
     fn wants(&self, sign: Sign) -> bool {
         self.judge.image.pack_rules_for(sign).next().is_some()
     }
@@ -154,14 +112,14 @@ impl Review<'_, '_> {
             && (!self.judge.is_wary() || run.is_some_and(|run| run.in_script));
         if is_unwanted
             || run.is_some_and(|run| is_exempt(rule, run))
-            || !rule.text.is_empty() && !has_text(rule, run, via)
+            || !rule.text.is_empty() && !self.has_text(rule, run, via)
         {
             return Ok(());
         }
         let holds: Match =
             rule.when.map_or(Some(Likelihood::Certain), |condition| self.holds(condition, &mut hit, path));
         if rule.secret
-            && (holds.is_some() || rule.when == Some(crate::packs::Condition::OutputIsShown))
+            && (holds.is_some() || rule.when == Some(Condition::OutputIsShown))
             && hit.likelihood > Likelihood::Unknown
         {
             self.secrets.push(hit.clone());
@@ -211,39 +169,8 @@ impl Review<'_, '_> {
     }
 }
 
-/// False only if the plain word of a pattern is certainly not among the command's.
-fn may_have_word(run: &Run, wanted: &str) -> bool {
-    let is_plain = !wanted.is_empty()
-        && wanted != ANY_WORDS
-        && !wanted.starts_with('-')
-        && !wanted.contains(['*', '?', '[', '\\']);
-    let is_synonym = |kind: &WordKind| matches!(kind, WordKind::Subcommand(all) if all.split('|').any(|name| name == wanted));
-    !is_plain
-        || run.invocation.kinds.iter().any(is_synonym)
-        || run.words[1..].iter().any(|word| {
-            word.text.eq_ignore_ascii_case(wanted)
-                || word.known().is_none()
-                || !word.text.is_ascii()
-                || word.origin != Default::default()
-        })
-}
-
 fn is_exempt(rule: &PackRule, run: &Run) -> bool {
     rule.unless.iter().any(|words| {
         !words.is_empty() && pattern::command(words, run, OptionCase::Exact) == Some(Likelihood::Certain)
     })
-}
-
-fn has_text(rule: &PackRule, run: Option<&Run>, via: Via<'_>) -> bool {
-    let mut texts = Vec::new();
-    if let Some(run) = run {
-        texts.push(run.words[1..].iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
-        texts.extend(run.input.as_ref().map(|input| input.text.trim().into()));
-    }
-    if let Via::Address(address) = via {
-        texts.push(address.into());
-    }
-    let mut forms =
-        texts.iter().flat_map(|text| [fold(text).into_owned(), fold(text).split_whitespace().collect()]);
-    forms.any(|text| rule.text.iter().any(|pattern| wildcard::matches(pattern, &text)))
 }

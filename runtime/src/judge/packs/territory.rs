@@ -19,10 +19,11 @@ impl Review<'_, '_> {
         self.judge.places.workspaces.iter().find_map(|root| Some((root.as_str(), path::below(root, path)?)))
     }
 
-    /// A system tree, home, or a directory above home.
+    /// A system tree, anyone's home, or a directory above home.
     pub(super) fn is_system(&self, path: &str) -> bool {
         let folded = fold(path);
         SYSTEM.split_whitespace().any(|tree| tree == folded)
+            || matches!(path::parent(&folded), "/home" | "/users") && self.workspace_of(path).is_none()
             || self.judge.places.homes.iter().any(|home| below(path, home).is_some())
     }
 

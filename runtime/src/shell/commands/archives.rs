@@ -1,6 +1,6 @@
 //! Archives and patches, which write the files that they name inside.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use crate::contents::{MemberKind, Unlistable, archive_members, patched_paths};
 use crate::files::path;
 use crate::programs::{Invocation, Role};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::Access;
+use crate::shell::effects::{Access, Run};
 use crate::shell::value::{Arg, Content, Sources, Stream, UNKNOWN};
 
 impl Analysis<'_> {
@@ -139,11 +139,11 @@ impl Analysis<'_> {
         directory: &str,
         strip: Option<usize>,
     ) -> Analysed<()> {
-        let content = archive.map_or(self.frame.stdin.content.clone(), |archive| self.open(archive).content);
+        let stream = archive.map_or(self.frame.stdin.clone(), |archive| self.open(archive));
         // A huge archive must not use up the time of the whole call.
         let deadline =
             Instant::now() + self.surroundings.deadline.saturating_duration_since(Instant::now()) / 2;
-        let members = match (&content, strip) {
+        let members = match (&stream.content, strip) {
             (Content::File(file), Some(_)) if self.surroundings.uses_disk && !self.frame.remote => {
                 archive_members(Path::new(&**file), deadline)
             }
@@ -165,9 +165,36 @@ impl Analysis<'_> {
             {
                 Vec::new()
             }
+            _ if strip == Some(0) && self.is_plain_download(&stream, directory) => Vec::new(),
             _ => vec![UNKNOWN.into()],
         };
         self.extract(directory, names, Access::Extract)
+    }
+
+    /// A download that is unpacked in plain sight, in a workspace or in `/tmp`, is no more suspect than a clone.
+    fn is_plain_download(&self, archive: &Stream, directory: &str) -> bool {
+        let (effects, place) = (&self.effects, path::clean(&self.absolute(directory)));
+        let is_in_sight = |root: &PathBuf| {
+            let rest = root.to_str().and_then(|root| path::below(root, &place));
+            rest.is_some_and(|rest| !rest.split('/').any(|name| name.starts_with('.')))
+        };
+        let makers = effects.upstream(&archive.sources);
+        // `gh release download` and `npm pack` choose the file's name themselves.
+        let fetches = |run: &Run| run.words.iter().any(|word| matches!(&*word.text, "download" | "pack"));
+        let is_fetched = match &archive.content {
+            Content::File(file) if makers.is_empty() => {
+                !Path::new(&**file).exists() && effects.runs.iter().any(fetches)
+            }
+            _ => effects
+                .connections
+                .iter()
+                .filter_map(|connection| connection.run)
+                .any(|run| makers.contains(&run)),
+        };
+        self.surroundings.trusts_downloads
+            && is_fetched
+            && place != self.surroundings.home
+            && (place == "/tmp" || self.surroundings.workspaces.iter().any(is_in_sight))
     }
 
     fn extract(&mut self, directory: &str, names: Vec<String>, access: Access) -> Analysed<()> {

@@ -173,7 +173,7 @@ impl Analysis<'_> {
     pub(super) fn script(&mut self, call: &Call, words: &[Arg]) -> Analysed<Outcome> {
         let (file, words, language) = (&words[0], &words[1..], call.program().language);
         // `python manage.py` is the program `manage.py`.
-        if file.text.ends_with(".py")
+        if (file.text.ends_with(".py") || language == Language::Php)
             && Program::named(path::name(&file.text)).is_some_and(Program::has_subcommands)
         {
             self.spawn([std::slice::from_ref(file), words].concat(), RunKind::Implied)?;

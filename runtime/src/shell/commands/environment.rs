@@ -1,5 +1,6 @@
 //! Variables and settings that make a later program run or load something.
 
+use crate::programs::{Given, Invocation};
 use crate::shell::analysis::{Analysed, Analysis};
 use crate::shell::value::{Arg, Stream, UNKNOWN};
 use crate::wildcard;
@@ -57,6 +58,23 @@ const VARIABLES: [(&str, Meaning); 36] = [
 ];
 
 impl Analysis<'_> {
+    /// `RAILS_ENV=test` says what `--environment test` would, unless the line also names a database.
+    pub(super) fn imply_environment(&self, invocation: &mut Invocation) {
+        let name = match invocation.program.name() {
+            "rails" | "rake" => "RAILS_ENV",
+            "mix" => "MIX_ENV",
+            _ => return,
+        };
+        let variables = &self.state.variables;
+        if let Some(variable) = variables.get(name).filter(|variable| variable.exported)
+            && let [value] = &variable.values[..]
+            && !variables.contains_key("DATABASE_URL")
+        {
+            let value = value.first().cloned();
+            invocation.options.push(Given { spec: None, name: "--environment".into(), value });
+        }
+    }
+
     /// `NAME=value` as a word of `env` and its kin.
     pub(super) fn environment_word(&mut self, word: &Arg) -> Analysed<()> {
         let Some((name, value)) = word.text.split_once('=') else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! Inline Python, JavaScript, Ruby and Perl, as effects of the command that runs them.
+//! Inline Python, JavaScript, Ruby, Perl and PHP, as effects of the command that runs them.
 
 use std::path::Path;
 use std::rc::Rc;
@@ -24,6 +24,7 @@ impl Analysis<'_> {
             Language::Javascript => Some(code::Language::JavaScript),
             Language::Ruby => Some(code::Language::Ruby),
             Language::Perl => Some(code::Language::Perl),
+            Language::Php => Some(code::Language::Php),
             Language::Bash | Language::Posix | Language::Other => None,
         };
         let variants = code.values();
@@ -44,11 +45,21 @@ impl Analysis<'_> {
                     return Err(AnalysisError::TooComplex("its inline code is too involved to follow"));
                 }
                 is_sure &= !inspection.unsure;
+                let replaces = |effect: &Effect| matches!(effect, Effect::Write { replaces: true, .. });
+                if !inspection.has_output && inspection.effects.iter().any(replaces) {
+                    // What it writes might as well come from there.
+                    self.touch(&Arg::new("/dev/null"), Access::Read, None)?;
+                }
                 self.within_code(|this| {
                     inspection.effects.iter().try_for_each(|effect| this.code_effect(call, effect))
                 })?;
             }
             kind = if is_sure { CodeKind::Inspected } else { kind };
+        }
+        if language.is_none() && self.surroundings.inspects {
+            self.spend_on_text(&code.text)?;
+            let effects = code::glance(&code.text);
+            self.within_code(|this| effects.iter().try_for_each(|effect| this.code_effect(call, effect)))?;
         }
         self.note_code(call.name(), kind, &code.sources);
         Ok(())

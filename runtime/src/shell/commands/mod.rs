@@ -83,6 +83,7 @@ impl Analysis<'_> {
         if invocation.program.reader == Reader::GitPush {
             git::imply_push_options(&mut invocation);
         }
+        self.imply_environment(&mut invocation);
         let invocation = Rc::new(invocation);
         let call = Call { id: self.push_run(words.clone(), invocation.clone(), kind), words, invocation };
         self.within(|this| {

@@ -82,18 +82,10 @@ impl Analysis<'_> {
                 }
                 (HazardKind::ReadsFile(name), _) => self.touch(&file(name), Access::Read, None)?,
                 (HazardKind::WritesFile(name), _) => self.touch(&file(name), Access::Overwrite, None)?,
-                (_, Some(call)) if call.invocation.has(Role::DryRun) || is_in_memory(call, text) => {}
+                (_, Some(call)) if call.invocation.has(Role::DryRun) => {}
                 _ => self.effects.sql.push(Sql { hazard, run: self.frame.parent }),
             }
         }
         Ok(())
     }
-}
-
-/// `sqlite3 :memory: SQL`, where that is all the client is given and it opens no other database.
-fn is_in_memory(client: &Call, sql: &str) -> bool {
-    let sql = sql.to_lowercase();
-    matches!(&client.words[1..], [database] | [database, _] if database.text == ":memory:")
-        && !sql.contains("attach")
-        && !sql.lines().any(|line| line.starts_with('.'))
 }
