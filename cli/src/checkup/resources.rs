@@ -35,7 +35,7 @@ pub fn remedy(path: &Path, line: &HookLine) -> String {
         None => format!("correct or restore the policy; cyberboar check {policy} says more"),
         // Only `pull` leaves a lock, and the signing key is not on such a machine.
         Some(_) if files::sibling(path, policy::LOCK).exists() => {
-            "have a new bundle published with this hook's key, and run cyberboar pull".into()
+            "run cyberboar pull; if that is no help, have a new bundle signed for this hook's key".into()
         }
         Some(_) => format!(
             "if its text is right, sign it again: cyberboar sign --key KEY --serial N --expires 720h {policy}"

@@ -243,6 +243,9 @@ fn slow_stale_and_expiring_policies_are_warned_of() {
     assert_eq!(findings(&sandbox, ""), [""; 0]);
     sandbox.remove("policy.yaml.img");
     expect(findings(&sandbox, ""), "warning", "compiled on every call");
+    assert!(setup(&sandbox, "doctor").ok().contains("sign it again"));
+    sandbox.write("policy.yaml.lock", "");
+    assert!(setup(&sandbox, "doctor").ok().contains("fix: run cyberboar pull"));
 
     let sandbox = installed("--state policy.yaml/state");
     expect(findings(&sandbox, ""), "warning", "compiled on every call");
