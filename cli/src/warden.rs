@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use cyberboar_runtime::image::Image;
-use cyberboar_runtime::{Action, Context, Decision, Fault, Verdict};
+use cyberboar_runtime::{Action, Context, Fault, Verdict};
 use jiff::Timestamp;
 
 use crate::agents::Origin;
@@ -128,14 +128,8 @@ impl<'a> Warden<'a> {
     pub fn settle(&self, actions: &[Action<'_>], verdict: Verdict, can_ask: bool) -> Verdict {
         let Ok(policy) = self.policy() else { return verdict };
         let Post { state, key, cwd, .. } = self.post;
-        let mut verdict = approvals::settle(
-            &Judged { state, policy, signed: key.is_some(), actions, cwd, can_ask },
-            verdict,
-        );
-        if verdict.decision == Decision::Ask && !can_ask {
-            verdict.decision = Decision::Deny;
-            verdict.reason += "; nobody can be asked from here, so the call is blocked: tell the user";
-        }
+        let call = Judged { state: Some(state), policy, signed: key.is_some(), actions, cwd, can_ask };
+        let verdict = approvals::settle(&call, verdict);
         secret_mark::note(self.context.secret_mark.as_deref(), verdict)
     }
 

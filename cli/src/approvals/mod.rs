@@ -22,7 +22,7 @@ use crate::text::printable;
 
 /// A call that has been judged.
 pub struct Judged<'a> {
-    pub state: &'a Path,
+    pub state: Option<&'a Path>,
     pub policy: &'a Image,
     /// Whether `--pubkey` was given.
     pub signed: bool,
@@ -32,20 +32,32 @@ pub struct Judged<'a> {
     pub can_ask: bool,
 }
 
-/// Turns an ask into no objection if a person has granted it. Any other verdict costs nothing.
-pub fn settle(call: &Judged<'_>, mut verdict: Verdict) -> Verdict {
+/// Turns an ask into no objection if a person has granted it, and else into a denial if nobody can be asked.
+/// The rule stays the one that asked. Any other verdict costs nothing.
+pub fn settle(call: &Judged<'_>, verdict: Verdict) -> Verdict {
+    let mut verdict = match call.state {
+        Some(state) => redeem(call, state, verdict),
+        None => verdict,
+    };
+    if verdict.decision == Decision::Ask && !call.can_ask {
+        verdict.decision = Decision::Deny;
+        verdict.reason.insert_str(0, "blocked, since nobody can be asked from here: ");
+    }
+    verdict
+}
+
+fn redeem(call: &Judged<'_>, state: &Path, mut verdict: Verdict) -> Verdict {
     if verdict.decision != Decision::Ask || !call.policy.settings().approvals.unwrap_or(!call.signed) {
         return verdict;
     }
     let Some(request) = Request::new(call, &verdict) else { return verdict };
-    if let Some(grants) = Grant::redeem(call.state, &request) {
+    if let Some(grants) = Grant::redeem(state, &request) {
         let reason = format!("a person approved what {} asks about (grant {grants})", verdict.rule);
         return Verdict { decision: Decision::Allow, rule: APPROVED, reason, ..verdict };
     }
-    if request.file(call.state).is_ok() && !call.can_ask {
+    if request.file(state).is_ok() && !call.can_ask {
         verdict.reason += "; the user can let this exact call through once by running this in a terminal: ";
-        verdict.reason +=
-            &printable(format_args!("{} {}", state::command("approve", call.state), request.id()));
+        verdict.reason += &printable(format_args!("{} {}", state::command("approve", state), request.id()));
     }
     verdict
 }

@@ -6,6 +6,8 @@ use std::ptr;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
+use super::spares::{GRAIN, Spares};
+
 /// Several times what an ordinary hook call needs. Pages that are never touched cost nothing.
 const ORDINARY: usize = 1 << 20;
 /// Enough to read and judge a write of 2 MiB.
@@ -14,21 +16,28 @@ const RESERVE: usize = 256 << 10;
 const WHOLE: usize = ORDINARY + WIDE + RESERVE;
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Hands out consecutive pieces of a static block. Only the latest piece can be reused.
+/// Hands out consecutive pieces of a static block. The latest piece and small ones can be reused.
 #[repr(C)]
 pub struct Arena {
     used: AtomicUsize,
     /// How much of the block beyond [`ORDINARY`] may be used.
     opened: AtomicUsize,
+    spares: Spares,
     block: UnsafeCell<[u8; WHOLE]>,
 }
 
-// SAFETY: each piece of the block has one owner, who claimed it by an atomic update of `used`.
+// SAFETY: each piece of the block has one owner, who claimed it by an atomic update of `used`, or
+// took it from `spares`.
 unsafe impl Sync for Arena {}
 
 impl Arena {
     pub const fn new() -> Self {
-        Self { used: AtomicUsize::new(0), opened: AtomicUsize::new(0), block: UnsafeCell::new([0; WHOLE]) }
+        Self {
+            used: AtomicUsize::new(0),
+            opened: AtomicUsize::new(0),
+            spares: Spares::new(),
+            block: UnsafeCell::new([0; WHOLE]),
+        }
     }
 
     /// Lets a signal handler allocate. The arena takes no lock, whereas the system's allocator may
@@ -63,11 +72,16 @@ impl Arena {
     }
 
     fn claim(&self, layout: Layout) -> Option<*mut u8> {
-        let base = self.start().addr();
+        let (base, size, align) = (self.start().addr(), rounded(layout.size()), layout.align().max(GRAIN));
+        if align == GRAIN
+            && let Some(spare) = self.spares.take(size)
+        {
+            return Some(spare);
+        }
         let mut offset = 0;
         let advance = |used: usize| {
-            offset = ((base + used + layout.align() - 1) & !(layout.align() - 1)) - base;
-            offset.checked_add(layout.size()).filter(|&end| end <= self.limit())
+            offset = ((base + used + align - 1) & !(align - 1)) - base;
+            offset.checked_add(size).filter(|&end| end <= self.limit())
         };
         self.used.fetch_update(AcqRel, Acquire, advance).ok()?;
         Some(self.start().wrapping_add(offset))
@@ -77,6 +91,10 @@ impl Arena {
     fn move_end(&self, from: usize, to: usize) -> bool {
         to <= self.limit() && self.used.compare_exchange(from, to, AcqRel, Relaxed).is_ok()
     }
+}
+
+fn rounded(size: usize) -> usize {
+    size.next_multiple_of(GRAIN)
 }
 
 // SAFETY: pieces are aligned, inside the block and disjoint. Any other pointer came from `System`
@@ -98,7 +116,9 @@ unsafe impl GlobalAlloc for Arena {
 
     unsafe fn dealloc(&self, piece: *mut u8, layout: Layout) {
         match self.offset_of(piece) {
-            Some(offset) => _ = self.move_end(offset + layout.size(), offset),
+            Some(offset) if self.move_end(offset + rounded(layout.size()), offset) => {}
+            // SAFETY: the piece was claimed with at least this size, and its owner is done with it.
+            Some(_) => unsafe { self.spares.keep(piece, rounded(layout.size())) },
             // SAFETY: the piece came from `System` with this layout.
             None => unsafe { System.dealloc(piece, layout) },
         }
@@ -109,7 +129,8 @@ unsafe impl GlobalAlloc for Arena {
             // SAFETY: the piece came from `System` with this layout.
             return unsafe { System.realloc(piece, layout, size) };
         };
-        if self.move_end(offset + layout.size(), offset + size) || size <= layout.size() {
+        let (old, new) = (rounded(layout.size()), rounded(size));
+        if self.move_end(offset + old, offset + new) || new <= old {
             return piece;
         }
         // SAFETY: the caller promises a valid size, and the new piece is larger than the old and apart from it.
@@ -117,6 +138,7 @@ unsafe impl GlobalAlloc for Arena {
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
             if !moved.is_null() {
                 ptr::copy_nonoverlapping(piece, moved, layout.size());
+                self.dealloc(piece, layout);
             }
             moved
         }
@@ -128,13 +150,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pieces_keep_their_bytes_across_the_end_of_the_block() {
+    fn pieces_keep_their_bytes_across_threads_and_the_end_of_the_block() {
+        std::thread::scope(|scope| (0..4).for_each(|seed| _ = scope.spawn(move || churn(seed))));
+    }
+
+    #[test]
+    fn a_freed_piece_is_used_again() {
         static ARENA: Arena = Arena::new();
-        let mut random = fastrand::Rng::with_seed(7);
+        let layout = Layout::new::<[u8; 40]>();
+        // SAFETY: the piece is released once.
+        unsafe {
+            let (first, _later) = (ARENA.alloc(layout), ARENA.alloc(layout));
+            ARENA.dealloc(first, layout);
+            assert_eq!(ARENA.alloc(Layout::new::<[u8; 33]>()), first);
+        }
+    }
+
+    fn churn(seed: u64) {
+        static ARENA: Arena = Arena::new();
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
         let (mut inside, mut outside) = (0, 0);
-        for round in 0..6000 {
-            if round == 5000 {
+        for round in 0..20_000 {
+            if round == 10_000 {
                 ARENA.widen();
             }
             let size = random.usize(1..3000);

@@ -11,6 +11,7 @@ pub mod mounts;
 #[cfg(any(test, wraps_musl))]
 mod short;
 pub mod signals;
+mod spares;
 pub mod stop;
 pub mod terminal;
 

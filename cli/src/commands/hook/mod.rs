@@ -154,28 +154,25 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
         Ok(policy) => decide(policy, run, &call, &context).unwrap_or_else(|denial| (denial, Vec::new())),
         Err(denial) => (denial.clone(), Vec::new()),
     };
-    let verdict = match (&loaded, installation.state) {
-        (Ok(policy), Some(state)) => {
-            let (policy, signed, can_ask) = (policy.image(), key.is_some(), agent.can_ask());
-            let call = Judged { state, policy, signed, actions: &actions, cwd: &context.cwd, can_ask };
+    let verdict = match &loaded {
+        Ok(policy) => {
+            let (state, signed, can_ask) = (installation.state, key.is_some(), agent.can_ask());
+            let call = Judged {
+                state,
+                policy: policy.image(),
+                signed,
+                actions: &actions,
+                cwd: &context.cwd,
+                can_ask,
+            };
             approvals::settle(&call, verdict)
         }
-        _ => verdict,
+        Err(_) => verdict,
     };
-    let verdict = if agent.can_ask() { verdict } else { without_asking(verdict) };
     let verdict = secret_mark::note(context.secret_mark.as_deref(), verdict);
     let details =
         if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
     run.conclude(&verdict, details)
-}
-
-/// The rule stays the one that asked.
-fn without_asking(mut verdict: Verdict) -> Verdict {
-    if verdict.decision == Decision::Ask {
-        verdict.decision = Decision::Deny;
-        verdict.reason.insert_str(0, "blocked, since this agent cannot ask for confirmation: ");
-    }
-    verdict
 }
 
 fn context(call: &Call<'_>, home: Option<PathBuf>, guards: Guards, deadline: Instant) -> Context {
