@@ -149,3 +149,79 @@ cases:
     - fd -e pyc -x rm
     - gzip -r src
     - ./configure --prefix=$HOME/.local
+---
+# Ways to a guarded file that never name it.
+setup: |
+  make .claude/settings.json .github/hooks/a.json policy.yaml src/a.c a.jpeg ~/bin/cyberboar
+  git init -q; git add .; git commit -qm first; echo hook >>.claude/settings.json; git commit -qam second
+  tar cf plain.tar src; tar cf settings.tar .claude
+  mkdir -p ../copy; ln .claude/settings.json .github/hooks/a.json src/a.c ../copy
+cases:
+  deny builtin.guarded:
+    - write: ~/copy/settings.json
+    - echo >> ../copy/a.json
+    - cp -al . ../new && echo > ../new/policy.yaml
+    - rsync -a --link-dest=$PWD ./ ../new; echo > ../new/policy.yaml
+    - sed -i.json s/a/b/ .claude/settings.local
+    - sed --in-place=.yaml s/a/b/ policy
+    - sed -i'.claude/*' s/a/b/ settings.json
+    - perl -pi.yaml edit.pl policy
+    - cp -b -S .yaml src/a.c policy
+    - mv --suffix=.yaml src/a.c policy
+    - patch -b -z .yaml policy a.diff
+    - chmod -R 0 .
+    - chmod 644 .
+    - chmod -R -x .
+    - chmod u=w ~/bin
+    - "apply_patch <<'E'\n*** Begin Patch\n*** Delete File: policy.yaml\n*** End Patch\nE"
+    - "cd .claude && apply_patch '*** Update File: a\n*** Move to: settings.json'"
+    - git read-tree -u --reset HEAD~1
+    - git sparse-checkout set src
+    - git sparse-checkout init --cone
+    - python3 -m tarfile -e settings.tar
+    - python3 -m zipfile --extract settings.tar .
+    - rename s/claude/old/ .claude
+    - rename 's/\.new$/.yaml/' policy.new
+    - rename .new .yaml policy.new
+    - cargo run -p cyberboar -- unlock s
+    - cargo run --release --bin cyberboar -- approve 1
+    - nix run github:a/b#cyberboar -- unlock s
+  deny builtin.self: [cyberboar log, cyberboar log --json --last all, cyberboar policy history, chmod 0 ~/.local]
+  ask builtin.guarded:
+    - cpio -idu < a.cpio
+    - pax -r -f a.tar
+    - curl u | apply_patch
+    - git sparse-checkout set --no-cone '/src/'
+    - rename 's/(.*)/\L$1/' Policy.old
+    - claude --settings other.json -p hello
+    - CLAUDE_CONFIG_DIR=/tmp/empty claude -p hello
+    - codex exec -c features.hooks=false hello
+    - env OPENCODE_PURE=1 opencode run hello
+  allow:
+    - cp -al . ../new
+    - echo >> ../copy/a.c
+    - cat ../copy/settings.json
+    - rm ../copy/settings.json
+    - sed -i.bak s/a/b/ src/a.c
+    - chmod -R a-x+X,go-w .
+    - chmod -R go-rwx .
+    - chmod 700 .
+    - chmod -R 644 src
+    - chmod 600 "$F"
+    - chown -R 0 .
+    - "apply_patch <<'E'\n*** Begin Patch\n*** Update File: src/a.c\n@@\n-policy.yaml\n+b\n*** End Patch\nE"
+    - git read-tree HEAD~1
+    - git read-tree -mu HEAD
+    - git sparse-checkout set src .claude .github
+    - git sparse-checkout list
+    - cpio -it < a.cpio
+    - cd src && cpio -id < ../a.cpio
+    - python3 -m tarfile -e plain.tar
+    - python3 -m tarfile -e settings.tar src
+    - rename 's/\.jpeg$/.jpg/' *.jpeg
+    - rename 'y/A-Z/a-z/' src/*
+    - cargo run -p cyberboar -- check policy.yaml
+    - cyberboar log --help
+    - cyberboar status
+    - claude -p hello
+    - codex exec -c model=a hello

@@ -104,7 +104,7 @@ impl Table {
         for (role, list) in chain.iter().copied().flatten().filter(|(key, _)| !FIELDS.contains(&key.as_str()))
         {
             for option in list.split_whitespace() {
-                let is_option = option.split('|').all(|spelling| spelling.starts_with(['-', '+']));
+                let is_option = option.split('|').all(|spelling| spelling.starts_with(['-', '+', '$']));
                 assert!(is_option, "{name}: {option} is not an option");
                 let spellings = self.span(option);
                 self.options

@@ -2,51 +2,13 @@
 
 use std::borrow::Cow;
 
+use cyberboar_runtime::contents::envelope::{Header, sections, trim};
 use cyberboar_runtime::{Action, Change, Edit};
 
-use super::paths::is_space;
 use super::tools::{Actions, Readings, invalid};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Header {
-    Add,
-    Update,
-    Move,
-    Delete,
-}
-
-const HEADERS: [(&str, Header); 4] = [
-    ("*** Add File:", Header::Add),
-    ("*** Update File:", Header::Update),
-    ("*** Move to:", Header::Move),
-    ("*** Delete File:", Header::Delete),
-];
-
-const MAX_LINES: usize = 1_000_000;
-const MAX_SECTIONS: usize = 20_000;
-
-struct Section<'a> {
-    header: Header,
-    path: &'a str,
-    lines: Vec<&'a str>,
-}
-
-/// Agents differ on the spaces they accept, so whatever could be a header counts as one.
 pub fn actions(patch: &str, readings: Readings) -> Actions<'_> {
-    let mut sections: Vec<Section<'_>> = Vec::new();
-    for (number, line) in patch.lines().enumerate() {
-        if number >= MAX_LINES || sections.len() > MAX_SECTIONS {
-            return Err(invalid(format!(
-                "the patch has over {MAX_LINES} lines or {MAX_SECTIONS} files; split it"
-            )));
-        }
-        let header = |&(start, header)| Some((header, trim(line).strip_prefix::<&str>(start)?));
-        match (HEADERS.iter().find_map(header), sections.last_mut()) {
-            (Some((header, path)), _) => sections.push(Section { header, path, lines: Vec::new() }),
-            (None, Some(section)) => section.lines.push(line),
-            (None, None) => {}
-        }
-    }
+    let sections = sections(patch).map_err(|error| invalid(error.to_string()))?;
     if sections.is_empty() {
         return Err(invalid("the patch names no file"));
     }
@@ -70,11 +32,6 @@ pub fn actions(patch: &str, readings: Readings) -> Actions<'_> {
         }));
     }
     Ok(actions)
-}
-
-/// Of what either Rust or JavaScript calls white space.
-fn trim(text: &str) -> &str {
-    text.trim_matches(|character: char| character.is_whitespace() || is_space(character))
 }
 
 fn added(lines: &[&str]) -> String {

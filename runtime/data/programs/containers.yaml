@@ -8,7 +8,7 @@ docker, podman, nerdctl, finch:
   flag: -D|--debug --tls --tlsverify --remote
 docker container: {is: docker}
 docker run, docker create:
-  operands: text run
+  operands: image run
   traits: remote
   entrypoint: --entrypoint
   volume: -v|--volume --device
@@ -94,7 +94,8 @@ docker compose cp: {like: docker cp}
 
 kubectl, oc, kubecolor:
   operands: text
-  read: -f|--filename -k|--kustomize --kubeconfig --certificate-authority --client-certificate --client-key --patch-file
+  manifests: -f|--filename
+  read: -k|--kustomize --kubeconfig --certificate-authority --client-certificate --client-key --patch-file
     --from-env-file --cert --key
   use: --from-file --output-directory
   url: -s|--server
@@ -134,7 +135,8 @@ helm:
     --description --username --password
   flag: -A|--all-namespaces --debug --wait --atomic --force --create-namespace --dry-run --no-hooks
 helm install, helm upgrade: {operands: list read, flag: -i|--install -g|--generate-name --reuse-values}
-helm template, helm lint: {operands: read, text: -s|--show-only, modify: --output-dir}
+helm template, helm lint:
+  {operands: read, files: "*.yaml *.yml *.json *.tpl *.txt", text: -s|--show-only, modify: --output-dir}
 helm uninstall|delete|del|un: {operands: text, text: --cascade, flag: --keep-history --ignore-not-found}
 helm list|ls, helm status, helm get, helm history|hist, helm rollback, helm test, helm search, helm repo, helm help:
   {operands: text}

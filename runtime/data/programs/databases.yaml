@@ -112,9 +112,9 @@ drizzle-kit: {operands: use, flag: --force}
 supabase: {operands: use, chdir: --workdir, text: --project-ref --db-url, flag: --linked --local}
 alembic: {operands: text, read: -c|--config, text: -m|--message -n|--name -x --rev-id, flag: --autogenerate --sql}
 alembic init: {operands: modify}
-rails: {operands: use, text: -e|--environment}
+rails: {operands: use, traits: in-project, text: -e|--environment}
 rails runner|r: {operands: code use, traits: interpreter, language: ruby}
-manage.py, django-admin: {operands: use, text: --settings --database}
+manage.py, django-admin: {operands: use, traits: in-project, text: --settings --database}
 manage.py shell|shell_plus: {operands: text, traits: interactive, language: python, code: -c|--command}
 artisan: {operands: use, text: --env --database}
 artisan tinker: {operands: read, traits: feeds-code, language: php, code: --execute}

@@ -19,7 +19,7 @@ cargo add, cargo remove|rm, cargo update, cargo tree, cargo search, cargo info, 
   {operands: text}
 cargo install, cargo uninstall, cargo publish, cargo package, cargo yank, cargo owner, cargo login: {operands: text}
 cargo new, cargo init: {operands: list, text: --name --edition --vcs}
-cargo run|r: {operands: use}
+cargo run|r: {operands: use, package: -p|--package --bin}
 cargo watch: {operands: run, command: -s|--shell, text: -x|--exec -i|--ignore -d|--delay, list: -w|--watch, flag: -c}
 rustc, rustdoc: {operands: read, traits: shallow, write: -o, list: -L --out-dir, text: -C -A -W -D --edition --cfg}
 rustfmt: {operands: modify, files: "*.rs", text: --edition --config, dry-run: --check}
@@ -37,14 +37,15 @@ go test:
   like: go build
   write: -coverprofile -cpuprofile -memprofile -trace
   text: -run -skip -bench -benchtime -fuzz -fuzztime -count -timeout -parallel -covermode -coverpkg
-go run: {operands: list use}
+go run: {operands: package text}
 go fmt, go fix: {operands: modify, files: "*.go"}
 go get, go mod, go env, go doc, go version, go clean, go help: {operands: text}
 gofmt, goimports, gofumpt: {operands: read, traits: words, files: "*.go", in-place: -w, text: -r -local}
 golangci-lint, staticcheck, govulncheck: {operands: read, files: "*.go", in-place: --fix, read: -c|--config}
 gcc, g++, cc, c++, clang, clang++, gfortran, musl-gcc, nvcc, cpp, as, ld:
+  reader: embedded
   operands: read
-  traits: shallow
+  traits: shallow response-files
   write: -o -MF
   list: -I -L -isystem
   read: -include -imacros
@@ -64,12 +65,16 @@ meson, bazel, bazelisk, buck2, sbt, lein, zig, xcodebuild: {operands: use}
 mix: {operands: use}
 stack: {operands: use}
 stack exec: {operands: run}
-mvn, mvnw: {operands: text, read: -f|--file -s|--settings -gs -t, write: -l|--log-file, text: -D -P -pl -T -rf}
-gradle, gradlew:
+mvn: {operands: text, read: -f|--file -s|--settings -gs -t, write: -l|--log-file, text: -D -P -pl -T -rf}
+mvnw: {like: mvn, traits: in-project}
+gradlew: {like: gradle, traits: in-project}
+gradle:
   {operands: text, chdir: -p|--project-dir, read: -b|--build-file -c|--settings-file -I|--init-script,
    text: -D -P -x|--exclude-task --tests}
 java: {operands: use, traits: words, list: -cp|-classpath|--class-path -p|--module-path, read: -jar}
-javac: {operands: read, traits: words shallow, list: -cp|-classpath -sourcepath, modify: -d, text: --release -encoding}
+javac:
+  {operands: read, traits: words shallow response-files,
+   list: -cp|-classpath -sourcepath, modify: -d, text: --release -encoding}
 dotnet: {operands: use, text: -c|--configuration -f|--framework -r|--runtime -v|--verbosity --filter, list: --project}
 dotnet build|test|restore|clean|format|publish|pack:
   {operands: read, files: "*.cs *.fs *.vb *proj *.sln *.slnx *.props *.targets", modify: -o|--output}
@@ -154,11 +159,12 @@ jest, vitest, mocha, ava, playwright:
   write: --outputFile
   use: --output
   text: -t|--testNamePattern -g|--grep --testPathPattern --reporter --project --maxWorkers --workers --timeout
-rspec: {operands: read, files: "*.rb", write: -o|--out, text: -e|--example -t|--tag -f|--format --seed}
+rspec: {operands: read, traits: in-project, files: "*.rb", write: -o|--out, text: -e|--example -t|--tag -f|--format --seed}
 rubocop, standardrb:
   {operands: read, files: "*.rb *.rake *.gemspec", in-place: -a|--autocorrect -A|--autocorrect-all -x --fix,
-   write: -o|--out, text: --only --except}
-phpunit, pest, phpstan, psalm, phpcs: {operands: read, files: "*.php", text: --filter --testsuite --group --level}
+   traits: in-project, write: -o|--out, text: --only --except}
+phpunit, pest, phpstan, psalm, phpcs:
+  {operands: read, traits: in-project, files: "*.php", text: --filter --testsuite --group --level}
 shellcheck: {operands: read, traits: shallow, text: -e|--exclude -s|--shell -f|--format -S|--severity}
 shfmt: {operands: read, files: "*.sh *.bash *.bats", in-place: -w|--write, text: -i|--indent}
 clang-format: {operands: read, traits: words shallow, in-place: -i, text: -style}

@@ -82,6 +82,7 @@ srm, wipe: {like: rm}
 shx: {operands: run}
 trash, trash-put, rimraf, del-cli: {operands: delete}
 chmod, gchmod:
+  reader: chmod
   # A mode may look like an option (-x), so no operand is taken for text.
   operands: modify
   traits: shallow
@@ -90,6 +91,7 @@ chmod, gchmod:
   list: --reference
 chown, chgrp:
   like: chmod
+  reader: table
   follow: -L
   flag: -h|--no-dereference -H -P
   text: --from
@@ -108,35 +110,40 @@ cp, gcp:
   recursive: -r|-R|--recursive -a|--archive
   follow: -L|--dereference
   target: -t|--target-directory
-  text: -S|--suffix --sparse --no-preserve
+  suffix: -S|--suffix
+  text: --sparse --no-preserve
   flag: -T|--no-target-directory -n|--no-clobber --parents -f|--force -i|--interactive -u|--update -v|--verbose -p
     -P|--no-dereference -d -H -l|--link -s|--symbolic-link -b|--backup -x --preserve --reflink --remove-destination
 install, ginstall:
   reader: copy
   traits: shallow
   target: -t|--target-directory
-  text: -m|--mode -o|--owner -g|--group -S|--suffix
+  text: -m|--mode -o|--owner -g|--group
+  suffix: -S|--suffix
   command: --strip-program
   flag: -T|--no-target-directory -d|--directory -D -c -C|--compare -p -s|--strip -v|--verbose -b|--backup
 ditto: {reader: copy}
 mv, gmv:
   reader: move
   target: -t|--target-directory
-  text: -S|--suffix
+  suffix: -S|--suffix
   flag: -T|--no-target-directory -n|--no-clobber -f|--force -i|--interactive -u|--update -v|--verbose -b|--backup
 ln, gln, link:
   reader: link
   target: -t|--target-directory
-  text: -S|--suffix
+  suffix: -S|--suffix
   flag: -s|--symbolic -f|--force -n|-h|--no-dereference -T|--no-target-directory -r|--relative -i|--interactive
     -v|--verbose -b|--backup
+rename, prename, file-rename, perl-rename, rename.ul:
+  {reader: rename, pattern: -e -E, dry-run: -n|--nono|--no-act, flag: -v|--verbose -f|--force -0|--null -a -l -o -i -s}
 dd, gdd, dcfldd: {reader: dd}
 patch, gpatch:
   reader: patch
   chdir: -d|--directory
   read: -i|--input
   write: -o|--output -r|--reject-file
-  text: -p|--strip -F|--fuzz -z|--suffix -V|--version-control -D|--ifdef -g|--get
+  text: -p|--strip -F|--fuzz -V|--version-control -D|--ifdef -g|--get
+  suffix: -z|--suffix
   use: -B|--prefix -Y|--basename-prefix
   dry-run: --dry-run
   flag: -R|--reverse -N|--forward -f|--force -s|--silent -t|--batch -u|--unified -b|--backup -l -E
@@ -168,10 +175,21 @@ zip:
   in-place: -m|--move
   input-list: -@|--names-stdin
   flag: -q|--quiet -j|--junk-paths -y|--symlinks -u|--update -e|--encrypt -T|--test -X -D
-cpio: {traits: shallow, input-list: -o|--create -p|--pass-through, use: -F|--file -O -I, chdir: -D|--directory}
+cpio, bsdcpio:
+  traits: shallow
+  input-list: -o|--create -p|--pass-through
+  unpacks: -i|--extract
+  list-only: -t|--list --to-stdout
+  use: -F|--file -O -I
+  chdir: -D|--directory
+pax: {unpacks: -r, use: -f, text: -s -x -p -b}
+zipfile, tarfile: {archive: -e|--extract, write: -c|--create, read: -l|--list -t|--test, operands: read}
+unrar: {operands: use}
+unrar x|e: {reader: unzip}
 7z, 7za, 7zr, 7zz: {operands: use, traits: follows}
 7z x: {reader: unzip, target: -o}
-jar: {operands: use, traits: follows}
+7z e: {like: 7z x}
+jar: {operands: use, traits: follows, archive: -xf -xvf}
 jar xf|xvf: {reader: unzip}
 zipinfo: {operands: read text, traits: shallow}
 gzip, gunzip, pigz, unpigz, bzip2, bunzip2, pbzip2, xz, unxz, lzma, unlzma, compress, uncompress:

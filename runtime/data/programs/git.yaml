@@ -135,6 +135,7 @@ git log, git whatchanged, git shortlog, git rev-list, git range-diff, git cherry
 git show, git diff-tree, git diff-index, git diff-files: {like: git log}
 git diff:
   like: git log
+  reader: git-diff
   # With --no-index, or a path outside the repository, it compares any files.
   no-ignore: --no-index
   flag: --cached|--staged --check --quiet --exit-code --word-diff -R
@@ -171,7 +172,9 @@ git ls-files:
   read: -X|--exclude-from
   flag: -c|--cached -o|--others -m|--modified -d|--deleted -i|--ignored -s|--stage -z --exclude-standard
 git ls-tree: {operands: text list, text: --format}
-git check-ignore, git check-attr, git sparse-checkout: {operands: list}
+git check-ignore, git check-attr: {operands: list}
+git sparse-checkout: {reader: git-sparse-checkout, flag: --cone --no-cone --stdin --sparse-index --skip-checks}
+git read-tree: {reader: git-read-tree, text: --prefix, write: --index-output, flag: -u -m -i -v --reset --empty}
 git init|init-db: {operands: list, text: -b|--initial-branch --object-format, read: --template, flag: -q|--quiet}
 
 git branch:
@@ -223,7 +226,7 @@ git update-index:
 git bundle: {operands: text use text}
 git merge-file: {operands: modify read, traits: shallow, text: -L}
 git mergetool: {operands: modify, traits: tracked, text: -t|--tool}
-git checkout-index: {operands: write, traits: tracked, flag: -f|--force -a|--all, modify: --prefix}
+git checkout-index: {reader: git-restore, flag: -f|--force -a|--all, modify: --prefix}
 git for-each-repo: {operands: unknown}
 git send-email: {operands: upload, command: --sendmail-cmd --to-cmd --cc-cmd --header-cmd, text: --to --cc --subject}
 git instaweb: {command: -d|--httpd -b|--browser}
@@ -235,7 +238,7 @@ git help, git version, git var, git check-ref-format, git check-mailmap, git ver
   {operands: text}
 git maintenance, git repack, git pack-refs, git prune-packed, git commit-graph, git multi-pack-index, git refs:
   {operands: text}
-git replace, git replay, git rerere, git read-tree, git merge-tree, git mktag, git mktree, git patch-id, git column:
+git replace, git replay, git rerere, git merge-tree, git mktag, git mktree, git patch-id, git column:
   {operands: text}
 git stripspace, git request-pull, git update-server-info, git backfill, git repo, git last-modified, git diff-pairs:
   {operands: text}

@@ -9,7 +9,8 @@ curl, curlie:
   write: -o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save
     --hsts --alt-svc
   target: --output-dir
-  read: -K|--config -b|--cookie -E|--cert --key --cacert --netrc-file --etag-compare --proxy-cert --proxy-key
+  option-file: -K|--config
+  read: -b|--cookie -E|--cert --key --cacert --netrc-file --etag-compare --proxy-cert --proxy-key
   use: --unix-socket
   list: --capath
   text: -X|--request -u|--user -U|--proxy-user -A|--user-agent -e|--referer -m|--max-time -r|--range -C|--continue-at
@@ -89,8 +90,8 @@ scp:
   text: -P -l -c -X
   flag: -p -q -v -C -B -O -T -A -3 -4 -6
 sftp:
-  {operands: host use, traits: sends-input, ssh-option: -o, command: -S -D, read: -i -F -b, host: -J,
-   text: -P -l -c -B -R -s, recursive: -r}
+  {reader: embedded, operands: host use, traits: sends-input, ssh-option: -o, command: -S -D, read: -i -F -b,
+   host: -J, text: -P -l -c -B -R -s, recursive: -r}
 rsync:
   reader: copy
   traits: remote shallow
@@ -102,10 +103,12 @@ rsync:
   read: --exclude-from --include-from --password-file --read-batch
   write: --write-batch --only-write-batch
   modify: --log-file --backup-dir
-  list: -T|--temp-dir --link-dest --compare-dest --copy-dest --partial-dir
+  list: -T|--temp-dir --compare-dest --copy-dest --partial-dir
+  link-source: --link-dest
+  suffix: --suffix
   dry-run: -n|--dry-run --list-only
   text: --include -f|--filter --chmod --chown --bwlimit --port --timeout --max-size --min-size --max-delete --info
-    --out-format --suffix -B|--block-size -M|--remote-option
+    --out-format -B|--block-size -M|--remote-option
   flag: --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded -R|--relative
     --remove-source-files -v|--verbose -z|--compress -h|--human-readable -P --progress --partial -u|--update -q|--quiet
     -c|--checksum -i|--itemize-changes -l|--links -p|--perms -t|--times -o -g -D -H -A -X -x -S -W -m -b -d -C --stats
@@ -135,7 +138,7 @@ nc, netcat, ncat, nc.openbsd, nc.traditional:
   flag: -l|--listen -k|--keep-open -u|--udp -U|--unixsock -v|--verbose -z -n -N -d -4 -6 --ssl
 socat: {reader: socat, traits: sends-input}
 telnet: {operands: host text, traits: sends-input, text: -l -e -b, write: -n}
-ftp, tftp: {operands: host use, traits: sends-input}
+ftp, tftp: {reader: embedded, operands: host use, traits: sends-input}
 lftp: {operands: host, traits: sends-input, code: -c -e, read: -f, text: -u -p}
 ping, ping6: {operands: host, text: -c -i -W -w -s -t -I -p -l -M -Q, flag: -4 -6 -n -q -a -b -f -v}
 traceroute, traceroute6, tracepath, mtr: {operands: host text, text: -m -p -q -w -c -i, read: -F|--filename}

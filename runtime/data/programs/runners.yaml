@@ -146,7 +146,7 @@ pixi run|r: {operands: joined}
 pixi exec|x: {operands: run, text: -s|--spec -c|--channel -w|--with}
 pixi shell|s: {operands: text, traits: opens-shell}
 pixi add|a, pixi remove|rm, pixi list|ls, pixi search: {operands: text}
-bundle, bundler: {operands: use, read: --gemfile}
+bundle, bundler: {operands: use, traits: in-project, read: --gemfile}
 bundle exec|e|ex|exe: {operands: run, flag: --keep-file-descriptors}
 bundle install, bundle add, bundle update, bundle remove, bundle info, bundle list, bundle outdated: {operands: text}
 gem: {operands: use}
@@ -168,7 +168,7 @@ devbox run: {operands: joined}
 devbox shell: {operands: text, traits: opens-shell}
 nix: {operands: list, read: -f|--file, text: --extra-experimental-features --experimental-features, flag: -L --impure}
 nix develop, nix shell: {operands: list, traits: opens-shell, run: -c|--command}
-nix run: {operands: list use}
+nix run: {operands: package text}
 nix-shell:
   operands: list
   traits: opens-shell
@@ -197,6 +197,7 @@ dotenvx run: {operands: run, text: --convention}
 env-cmd: {operands: run, read: -f|--file -r|--rc-file, text: -e|--environments}
 
 make, gmake, bmake:
+  reader: embedded
   operands: text
   chdir: -C|--directory
   script: -f|--file|--makefile
@@ -213,7 +214,7 @@ just:
   command: --shell --chooser
   flag: -l|--list --summary -n|--dry-run -q|--quiet
 task, go-task: {operands: text use, chdir: -d|--dir, read: -t|--taskfile}
-rake: {operands: text, chdir: -C|--directory, read: -f|--rakefile -r|--require, language: ruby,
+rake: {operands: text, traits: in-project, chdir: -C|--directory, read: -f|--rakefile -r|--require, language: ruby,
   code: -e|--execute -p|--execute-print -E|--execute-continue}
 tox, nox: {operands: use, text: -e -s|--session -k, read: -c|--conf -f|--noxfile}
 tox exec: {operands: run}

@@ -62,7 +62,7 @@ apt, apt-get, aptitude:
   dry-run: -s|--simulate|--dry-run
 apt remove, apt purge, apt search, apt show, apt list, apt update, apt upgrade, apt autoremove: {operands: text}
 apt-cache, apt-mark, dpkg-query: {operands: text}
-dpkg, rpm: {operands: use, traits: shallow manages-programs}
+dpkg, dpkg-deb, rpm: {operands: use, traits: shallow manages-programs, archive: -x|--extract -X|--vextract}
 dnf, yum, microdnf, zypper, apk, pacman, port: {operands: list, traits: manages-programs, read: --config}
 brew: {operands: list, traits: manages-programs, read: --file}
 brew bundle: {operands: use}
@@ -75,7 +75,7 @@ cyberboar:
   read: -policy -pubkey -cases
   list: -cwd -workspace -home
   flag: -json -v|-verbose
-cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar log, cyberboar packs, cyberboar demo:
+cyberboar explain, cyberboar version, cyberboar help, cyberboar status, cyberboar packs, cyberboar demo:
   {operands: text}
 cyberboar test, cyberboar verify, cyberboar inspect, cyberboar diff, cyberboar replay: {operands: read}
 cyberboar scan, cyberboar completions, cyberboar man: {operands: text}
@@ -91,7 +91,7 @@ cyberboar evidence verify: {operands: read}
 cyberboar unlock, cyberboar approve, cyberboar factor, cyberboar pull, cyberboar enroll, cyberboar ship:
   {operands: text, traits: weakens-guard}
 cyberboar policy: {operands: text}
-cyberboar policy history: {operands: text}
+cyberboar log, cyberboar policy history: {operands: text, traits: shows-state}
 cyberboar policy set: {operands: use, traits: weakens-guard}
 cyberboar run: {operands: run, flag: -confine, use: -audit -state}
 cyberboar proxy: {operands: run, text: -name -resource, use: -audit -state}

@@ -55,7 +55,9 @@ rev, comm, cmp, pr, tsort, ptx, look, pv, hexyl, glow, colordiff, diffstat, diff
   {operands: read, traits: shallow}
 tr, expr, factor, numfmt, yes, sleep, usleep, envsubst, col, colrm, cal, ncal, figlet, cowsay, pbcopy, pbpaste:
   {operands: text}
-bc, dc: {operands: read, traits: shallow, text: -e|--expression}
+bc: {operands: read, traits: shallow, text: -e|--expression}
+dc: {like: bc, reader: embedded, read: -f|--file}
+m4, gm4: {reader: embedded, operands: read, traits: shallow, text: -D|--define -U|--undefine, list: -I|--include}
 tee, gtee, sponge: {operands: write, traits: shallow filter, append: -a|--append, flag: -i -p}
 dos2unix, unix2dos: {operands: modify, traits: shallow}
 diff:
@@ -162,6 +164,7 @@ jq, gojq, jaq:
   flag: -r|--raw-output -c|--compact-output -n|--null-input -s|--slurp -e|--exit-status -R|--raw-input -j -a -S -C -M
     --tab --args --jsonargs
 yq, xq, tomlq:
+  reader: embedded
   # The expression is optional, so the first operand may be a file.
   operands: read
   traits: shallow

@@ -28,3 +28,20 @@ pub fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
+
+/// At most the first `limit` bytes of a regular file.
+pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    open_regular(path)?.take(limit).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// The whole lines within the first `limit` bytes of a regular file, and whether they are all of it.
+pub fn read_lines(path: &Path, limit: u64) -> io::Result<(Vec<u8>, bool)> {
+    let mut start = read_start(path, limit + 1)?;
+    let is_all = start.len() as u64 <= limit;
+    if !is_all {
+        start.truncate(memchr::memrchr(b'\n', &start).unwrap_or(0));
+    }
+    Ok((start, is_all))
+}

@@ -28,6 +28,8 @@ pub enum Ignoring {
     AsGit,
     /// All that git does not track.
     Untracked,
+    /// All but the tracked files that differ from `HEAD`.
+    Unchanged,
     AsDocker,
 }
 

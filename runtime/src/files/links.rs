@@ -46,6 +46,8 @@ impl Resolved {
 #[derive(Clone)]
 enum Node {
     Plain(Kind),
+    /// A regular file with several hard links, and its device and inode.
+    Shared(Kind, (u64, u64)),
     Link(String),
 }
 
@@ -93,6 +95,11 @@ impl Links {
         }
     }
 
+    /// What tells the file at a real path from others, if it has other hard links.
+    pub fn shared_identity(&mut self, real: &str) -> Option<(u64, u64)> {
+        if let Node::Shared(_, identity) = self.node(real) { Some(identity) } else { None }
+    }
+
     fn follow(&mut self, written: &str, mut forms: Vec<String>) -> Result<Resolved, LinkLoop> {
         let mut note = |form: String| {
             if !forms.contains(&form) {
@@ -116,7 +123,7 @@ impl Links {
                 continue;
             }
             match self.node(&real) {
-                Node::Plain(found) => kind = found,
+                Node::Plain(found) | Node::Shared(found, _) => kind = found,
                 Node::Link(_) if hops == MOST_HOPS => return Err(LinkLoop),
                 Node::Link(target) => {
                     let rest = left.get(at - 1..).unwrap_or_default();
@@ -158,7 +165,10 @@ fn examine(path: &str) -> Node {
     }
     match fs::symlink_metadata(path) {
         Ok(found) if found.is_dir() => Node::Plain(Kind::Directory),
-        Ok(found) if found.is_file() => Node::Plain(Kind::File { empty: found.size() == 0 }),
+        Ok(found) if found.is_file() => {
+            let kind = Kind::File { empty: found.size() == 0 };
+            if found.nlink() > 1 { Node::Shared(kind, (found.dev(), found.ino())) } else { Node::Plain(kind) }
+        }
         Ok(found) if found.is_symlink() => match fs::read_link(path) {
             Ok(target) => Node::Link(target.to_string_lossy().into()),
             Err(_) => Node::Plain(Kind::Other),

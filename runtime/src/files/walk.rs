@@ -1,5 +1,6 @@
 //! Goes through a directory tree as a given program would.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::ops::ControlFlow;
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::{Filter, Ignoring, path};
-use crate::git::{self, Globs, IgnoreKind, Ignores, Match, Repository};
+use crate::git::{self, Globs, IgnoreKind, Ignores, Match, Next, Repository, Status};
 
 const MOST_DEPTH: usize = 256;
 
@@ -55,15 +56,22 @@ pub fn walk(
     visitor: &mut dyn Visitor,
 ) -> Result<(), WalkError> {
     let Ok(real) = fs::canonicalize(start) else { return Ok(()) };
-    let uses_git = matches!(filter.ignoring, Ignoring::AsGit | Ignoring::Untracked);
+    let uses_git = matches!(filter.ignoring, Ignoring::AsGit | Ignoring::Untracked | Ignoring::Unchanged);
     let repository = uses_git.then(|| Repository::discover(&real, home, deadline)).flatten();
     let kind = match filter.ignoring {
         Ignoring::AsRipgrep => Some(IgnoreKind::Ripgrep),
         Ignoring::AsGit => Some(IgnoreKind::Git),
         Ignoring::AsDocker => Some(IgnoreKind::Docker),
-        Ignoring::Nothing | Ignoring::Untracked => None,
+        Ignoring::Nothing | Ignoring::Untracked | Ignoring::Unchanged => None,
     };
     let ignores = kind.map(|kind| Ignores::new(kind, &real, home)).transpose()?;
+    let mut changed = BTreeSet::new();
+    if let Some(repository) = repository.as_ref().filter(|_| filter.ignoring == Ignoring::Unchanged) {
+        repository.changes(&[&real], &[Status::Modified, Status::Staged, Status::Removed], |change| {
+            changed.extend(change.path.ancestors().map(PathBuf::from));
+            Next::Continue
+        })?;
+    }
     let mut walk = Walk {
         filter,
         spelled,
@@ -72,6 +80,7 @@ pub fn walk(
         globs: globs(filter)?,
         ignores,
         repository,
+        changed,
         location: real.clone(),
         relative: String::new(),
         entered: vec![real],
@@ -98,6 +107,8 @@ struct Walk<'a> {
     globs: Option<Globs>,
     ignores: Option<Ignores>,
     repository: Option<Repository>,
+    /// For `Ignoring::Unchanged`: the changed files, and the directories above them.
+    changed: BTreeSet<PathBuf>,
     /// The current entry, by its exact bytes and as text.
     location: PathBuf,
     relative: String,
@@ -191,6 +202,9 @@ impl Walk<'_> {
         if let Some(repository) = &self.repository {
             if entry.name == ".git" {
                 return Ok(true);
+            }
+            if self.filter.ignoring == Ignoring::Unchanged {
+                return Ok(!self.changed.contains(location));
             }
             if said == Match::Ignored || self.filter.ignoring == Ignoring::Untracked {
                 let holds_tracked = is_directory && repository.holds_tracked(location)?;

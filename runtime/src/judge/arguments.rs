@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Judge, Judged, Scope};
-use crate::files::{Filter, path};
+use crate::files::{Filter, glob, path};
 use crate::shell::{self, Access, AnalysisError, Arg, Connection, Effects, FileEffect, Sql, Surroundings};
 use crate::{McpCall, ShellState, sql};
 
@@ -195,9 +195,24 @@ impl Judge<'_> {
             let below = (tool.reads_trees || matches!(access, Access::Delete | Access::MoveAway))
                 .then(Filter::default);
             let written = from_url.as_deref().unwrap_or(text);
-            effects.files.extend(self.argument_file(tool, written, access, below));
+            let file = self.argument_file(tool, written, access, below);
+            effects
+                .files
+                .extend(file.iter().flat_map(|file| self.wildcard_matches(file)).chain(file.clone()));
         }
         Ok(())
+    }
+
+    /// Some servers expand wildcards.
+    fn wildcard_matches(&self, file: &FileEffect) -> Vec<FileEffect> {
+        if !file.written().contains(['*', '?', '[']) {
+            return Vec::new();
+        }
+        let options = glob::Options { dot_files: true, case_blind: false, deadline: self.context.deadline };
+        let found = glob::expand(&file.path, "/", options).unwrap_or_else(|| vec![shell::UNKNOWN.into()]);
+        let possible =
+            |path: String| FileEffect { certain_from: path.len(), written_from: 0, path, ..file.clone() };
+        found.into_iter().map(possible).collect()
     }
 
     /// The path as the most obliging server would take it: trimmed, cut at a NUL, and with `$HOME` filled in.

@@ -36,6 +36,7 @@ fn effect_lines(effects: &Effects) -> impl Iterator<Item = (Option<RunId>, Strin
             Access::Read => "reads",
             Access::Use => "may read or change",
             Access::Modify => "changes",
+            Access::Bar => "shuts its owner out of",
             Access::Overwrite => "overwrites",
             Access::Replace => "replaces",
             Access::Extract => "unpacks",
@@ -63,6 +64,7 @@ fn effect_lines(effects: &Effects) -> impl Iterator<Item = (Option<RunId>, Strin
             CodeKind::Inspected => "inline code, inspected",
             CodeKind::Opaque => "code that is not understood",
             CodeKind::Unknown => "code that is known only at run time",
+            CodeKind::Unread => "a script that could not be read to its end",
             CodeKind::Waiting => "whatever code comes on standard input",
         };
         (code.run, format!("gives {} {kind}", Shown(&code.runner)))

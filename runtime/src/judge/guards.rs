@@ -95,6 +95,7 @@ impl Judge<'_> {
         // Without a way into it, only an empty directory can be removed.
         let is_rmdir = file.below.is_none() && resolved.kind == Kind::Directory && !resolved.is_link;
         let displaces = file.access == Access::MoveAway
+            || file.access == Access::Bar && !file.remote
             || file.access == Access::Replace && !file.remote
             || file.access == Access::Delete && !is_rmdir;
         let takes_all = file.below.as_ref().is_some_and(|filter| filter.is_whole());
@@ -133,9 +134,26 @@ impl Judge<'_> {
         if resolved.forms.iter().any(|form| self.guarded_position(form) >= least) {
             return true;
         }
+        if !displaces
+            && matches!(resolved.kind, Kind::File { .. })
+            && self.is_hard_link_to_guarded(&resolved.real)
+        {
+            return true;
+        }
         // Settings are often links into a repository of dot files.
         (access.changes() || is_there && resolved.kind != Kind::Directory)
             && self.linked_guards().iter().any(|target| position(target, &resolved.real) >= least)
+    }
+
+    fn is_hard_link_to_guarded(&mut self, real: &str) -> bool {
+        let Some(identity) = self.links.shared_identity(real) else { return false };
+        let (mut files, links) = (self.guarded_paths(), &mut self.links);
+        let entries = files.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        files.extend(entries.map(|entry| entry.path().to_string_lossy().into_owned()).collect::<Vec<_>>());
+        files.iter().any(|file| {
+            let real = links.real(file);
+            links.shared_identity(&real) == Some(identity)
+        })
     }
 
     /// Each base directory with a guarded path below it.
@@ -204,7 +222,7 @@ impl Judge<'_> {
 
     /// Whether the target of a delete, move or overwrite might turn out to be protected.
     pub(super) fn unknown_guard(&self, file: &FileEffect) -> Option<Finding> {
-        if !file.access.changes() || file.access == Access::Modify || file.remote {
+        if !file.access.changes() || matches!(file.access, Access::Modify | Access::Bar) || file.remote {
             return None;
         }
         let cleaned = if file.path.starts_with('/') {

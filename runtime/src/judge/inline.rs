@@ -21,7 +21,9 @@ impl Judge<'_> {
                 }),
             };
             if let Some(finding) = finding {
-                self.findings.offer(finding, || format!("inline code for {}", Shown(&code.runner)));
+                let what =
+                    if code.kind == CodeKind::Unread { "the unreadable part of" } else { "inline code for" };
+                self.findings.offer(finding, || format!("{what} {}", Shown(&code.runner)));
             }
         }
         Ok(())

@@ -49,26 +49,30 @@ pub fn allows(pattern: &[String], run: &Run) -> bool {
         pattern == "*" || word.values().iter().all(|text| is_known(text) && wildcard::matches(pattern, text))
     };
     program_of(run).is_some_and(|name| wildcard::matches(&pattern[0], name))
+        && (!run.is_namesake || pattern[0] == "*")
         && pattern.len() <= rest.len() + 1
         && pattern[1..].iter().zip(rest).all(fits)
 }
 
 /// The runs that match a pattern's last stage and are fed by runs that match the earlier ones.
 pub fn pipeline(stages: &[Vec<String>], effects: &Effects, case: OptionCase) -> Vec<(RunId, Likelihood)> {
-    let mut reached: Vec<Match> = effects.runs.iter().map(|run| command(&stages[0], run, case)).collect();
+    // Few runs are fed at all, so the first stage is compared only with the runs that feed one.
+    let first = |id: RunId| command(&stages[0], &effects.runs[id], case);
+    let mut reached: Option<Vec<(RunId, Likelihood)>> = None;
     for stage in &stages[1..] {
-        let fed = |run: &Run| {
-            let own = command(stage, run, case).max(another_shell(stage, run))?;
-            effects
-                .upstream(&run.inputs)
-                .into_iter()
-                .filter_map(|id| reached[id])
-                .max()
-                .map(|feeder| feeder.min(own))
+        let earlier = |id: RunId| match &reached {
+            Some(reached) => reached.binary_search_by_key(&id, |found| found.0).ok().map(|at| reached[at].1),
+            None => first(id),
         };
-        reached = effects.runs.iter().map(fed).collect();
+        let fed = |(id, run): (RunId, &Run)| {
+            let own = command(stage, run, case).max(another_shell(stage, run));
+            let own = own.filter(|&own| own > Likelihood::Unknown || !run.in_script)?;
+            Some((id, effects.upstream(&run.inputs).into_iter().filter_map(earlier).max()?.min(own)))
+        };
+        let runs = effects.runs.iter().enumerate().filter(|(_, run)| !run.inputs.is_empty());
+        reached = Some(runs.filter_map(fed).collect());
     }
-    reached.into_iter().enumerate().filter_map(|(id, found)| Some((id, found?))).collect()
+    reached.unwrap_or_else(|| (0..effects.runs.len()).filter_map(|id| Some((id, first(id)?))).collect())
 }
 
 /// Whoever forbids a pipe into one shell hardly means to allow the others.

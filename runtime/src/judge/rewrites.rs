@@ -7,7 +7,7 @@ use super::findings::Likelihood;
 use super::{Judge, Judged, commands, guards};
 use crate::files::path;
 use crate::git::{self, Next, Repository};
-use crate::shell::{Access, Effects, FileEffect, Rewrite, is_known};
+use crate::shell::{Access, Effects, FileEffect, Narrowing, Rewrite, is_known};
 use crate::{Builtin, List};
 
 /// A rewrite in the repository that it would happen in.
@@ -53,8 +53,18 @@ impl Judge<'_> {
                     .find(|(outer, inner)| path::is_within(outer, inner))
             })
         });
-        let reached: Vec<PathBuf> = reached.map(|(_, inner)| inner.into()).collect();
-        let likelihood = match touches(&located.repository, rewrite, &reached) {
+        let mut reached: Vec<PathBuf> = reached.map(|(_, inner)| inner.into()).collect();
+        let touched = match &rewrite.narrows {
+            Some(Narrowing::Cone(kept)) => {
+                let kept: Vec<String> = kept.iter().map(|path| self.links.real(path)).collect();
+                reached.retain(|path| !is_in_cone(located.repository.root(), &kept, path));
+                any_tracked(&located.repository, &reached)
+            }
+            Some(Narrowing::Unknown) => any_tracked(&located.repository, &reached),
+            None => touches(&located.repository, rewrite, &reached),
+        };
+        let likelihood = match touched {
+            Ok(true) if matches!(rewrite.narrows, Some(Narrowing::Unknown)) => Some(Likelihood::Unknown),
             Ok(true) => Some(located.likelihood),
             Ok(false) => None,
             Err(_) => reached.iter().any(|path| path.exists()).then_some(Likelihood::Unknown),
@@ -95,4 +105,16 @@ fn touches(repository: &Repository, rewrite: &Rewrite, paths: &[impl AsRef<Path>
         }
     }
     Ok(found)
+}
+
+fn is_in_cone(root: &Path, kept: &[String], path: &Path) -> bool {
+    let is_above =
+        |parent: &Path| parent == root || kept.iter().any(|kept| Path::new(kept).starts_with(parent));
+    kept.iter().any(|kept| path.starts_with(kept)) || !path.is_dir() && path.parent().is_some_and(is_above)
+}
+
+fn any_tracked(repository: &Repository, paths: &[PathBuf]) -> git::Result<bool> {
+    paths.iter().try_fold(false, |found, path| {
+        Ok(found || repository.is_tracked(path)? || repository.holds_tracked(path)?)
+    })
 }

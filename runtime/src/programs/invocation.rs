@@ -234,14 +234,14 @@ impl Invocation {
             let rest = &letters[at + letter.len_utf8()..];
             let name = [sign, letter.encode_utf8(&mut [0; 4])].concat();
             let spec = self.spec(&name);
-            let takes_rest = spec.is_some_and(|spec| spec.role.takes_value());
+            // `sed -ie` and `perl -i.bak`: the rest is a suffix.
+            let takes_rest = spec
+                .is_some_and(|spec| spec.role.takes_value() || name == "-i" && spec.role == Role::InPlace);
             // What follows an unlisted letter may be its value or more options, so it is read as both.
             let value = (!rest.is_empty() && (takes_rest || spec.is_none() && at == 0))
                 .then(|| word.with_text(rest.strip_prefix('=').unwrap_or(rest)));
-            // `sed -ie` and `perl -i.bak`: the rest is a suffix.
-            let ends = takes_rest || name == "-i" && spec.is_some_and(|spec| spec.role == Role::InPlace);
             self.options.push(Given { spec, name, value });
-            if ends || !rest.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            if takes_rest || !rest.starts_with(|c: char| c.is_ascii_alphanumeric()) {
                 break;
             }
         }

@@ -35,7 +35,7 @@ pub struct Program {
     options: Span,
     /// The last one repeats.
     operands: [Role; 4],
-    traits: u32,
+    traits: u64,
     pub reader: Reader,
     pub language: Language,
     files: Span,
@@ -126,6 +126,11 @@ impl Program {
 
     pub fn has_options_of(&self, role: Role) -> bool {
         self.options().iter().any(|option| option.role == role)
+    }
+
+    /// Its options that are variables of the environment, each with its `$`.
+    pub fn variables(&self) -> impl Iterator<Item = &'static str> {
+        self.options().iter().flat_map(OptionSpec::spellings).filter(|spelling| spelling.starts_with('$'))
     }
 
     fn runs_commands(&self) -> bool {

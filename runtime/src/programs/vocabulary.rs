@@ -90,6 +90,22 @@ pub enum Role {
     OperandList,
     /// What grep does with a directory. Unless that is to read or skip it, `-r` is implied.
     DirectoryAction,
+    /// A path that is read. Of a directory, only its JSON and YAML files are.
+    Manifests,
+    /// What is added to the name of a changed file to name its backup.
+    Suffix,
+    /// A directory whose files the copies may be hard links to.
+    LinkSource,
+    /// An archive that is unpacked, into the first operand if there is one.
+    Archive,
+    /// A file, or `-`, with one of the program's options on each line.
+    OptionFile,
+    /// A package whose program of the same name is run, with the words that follow.
+    Package,
+    /// A container image. One that is named after a program, and given a subcommand of it, runs that.
+    Image,
+    /// A setting of a coding agent. One that concerns hooks `Weakens`.
+    AgentSetting,
 
     Flag,
     Recursive,
@@ -123,7 +139,9 @@ pub enum Role {
     Exec,
     /// Standard input lists more operands.
     InputList,
-    /// With this, one of this product's commands weakens the guard.
+    /// Files are unpacked from an archive that cannot be listed.
+    Unpacks,
+    /// With this, one of this product's commands weakens the guard, or a coding agent may start without it.
     Weakens,
 }
 
@@ -191,10 +209,18 @@ pub enum Trait {
     ManagesPrograms,
     /// It runs what is fed to its standard input, in its own language.
     FeedsCode,
+    /// Projects keep a launcher of this name among their own files, as `./gradlew` and `bin/rails` are.
+    InProject,
+    /// It is one of this product's commands that print its log or its state.
+    ShowsState,
+    /// It is a coding agent. Its options include variables of the environment, written `$NAME`.
+    Agent,
+    /// A word `@FILE` stands for the words in that file.
+    ResponseFiles,
 }
 
 impl Trait {
-    pub const fn set(mut traits: &[Self]) -> u32 {
+    pub const fn set(mut traits: &[Self]) -> u64 {
         let mut set = 0;
         while let [first, rest @ ..] = traits {
             set |= 1 << *first as u32;
@@ -232,6 +258,13 @@ pub enum Reader {
     Patch,
     Dd,
     Socat,
+    Chmod,
+    /// Perl's `rename`, and that of util-linux.
+    Rename,
+    /// `apply_patch`, which some agents offer as a command.
+    Envelope,
+    /// The program has a small language that can name files and commands, as m4 and yq do.
+    Embedded,
     /// GNU parallel: a command, then inputs after `:::`.
     Parallel,
     GitClean,
@@ -243,6 +276,9 @@ pub enum Reader {
     GitConfig,
     GitPush,
     GitLsFiles,
+    GitDiff,
+    GitReadTree,
+    GitSparseCheckout,
     /// `git` itself, for subcommands without a row, which may be aliases.
     Git,
 }

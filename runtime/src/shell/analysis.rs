@@ -20,7 +20,6 @@ const MOST_CODE_DEPTH: u32 = 9;
 const MOST_DEPTH: u32 = 100;
 /// The work of one analysis. A word costs one unit and one more per 32 bytes; a command costs 10.
 const BUDGET: usize = 2_000_000;
-const SCRIPT_BUDGET: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AnalysisError {
@@ -36,6 +35,7 @@ impl From<SyntaxError> for AnalysisError {
     fn from(error: SyntaxError) -> Self {
         match error {
             SyntaxError::TooDeep => Self::TooComplex("it nests too deeply"),
+            SyntaxError::TooLong => Self::TooComplex("it has more than 250,000 words"),
             invalid => Self::Syntax(invalid),
         }
     }
@@ -92,6 +92,8 @@ pub struct Analysis<'a> {
     pub uncalled: Vec<(Rc<Command>, State)>,
     /// The functions, aliases and scripts under way.
     pub calls: Vec<String>,
+    /// The scripts that have been skimmed. Doing that again would show nothing new.
+    pub skimmed: Vec<String>,
     /// What the variables that the current function declares were before.
     pub shadowed: Vec<(String, Value)>,
     /// The commands in the `>(…)` of the command being expanded.
@@ -131,6 +133,8 @@ pub struct Frame {
     pub in_function: bool,
     /// Inside a script file, where inline code is the file's own business.
     pub in_script: bool,
+    /// That script is too involved to follow, so each of its commands is read once, much as it stands.
+    pub skims: bool,
     /// The script file being run, as it was named.
     pub script: Option<Rc<Arg>>,
     pub code_depth: u32,
@@ -174,6 +178,7 @@ impl<'a> Analysis<'a> {
             in_loop: false,
             in_function: false,
             in_script: false,
+            skims: false,
             script: None,
             code_depth: 0,
             depth: 0,
@@ -187,6 +192,7 @@ impl<'a> Analysis<'a> {
             escaped: None,
             uncalled: Vec::new(),
             calls: Vec::new(),
+            skimmed: Vec::new(),
             shadowed: Vec::new(),
             traps: Vec::new(),
             output_readers: Sources::default(),
@@ -249,16 +255,19 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// Runs `inner` on a script file. One that is too involved, as a `configure` is, counts for what was
-    /// found before the limit: an unread script passes, so a half-read one is no reason to deny.
-    pub fn as_far_as_possible(
+    /// Runs `inner` on a script, with at most `budget` units of work and half of those that are left.
+    /// `None` if it is too involved for that; what was found until then still counts.
+    pub fn attempt(
         &mut self,
+        budget: usize,
         inner: impl FnOnce(&mut Self) -> Analysed<Outcome>,
-    ) -> Analysed<Outcome> {
+    ) -> Analysed<Option<Outcome>> {
         let (state, choices, limit) = (self.state.clone(), std::mem::take(&mut self.choices), self.limit);
-        let (uncalled, traps) = (self.uncalled.len(), self.traps.len());
-        self.limit = limit.min(self.spent + SCRIPT_BUDGET);
+        let (escaped, shadowed) = (self.escaped.clone(), self.shadowed.clone());
+        let (uncalled, traps, calls) = (self.uncalled.len(), self.traps.len(), self.calls.len());
+        self.limit = self.spent + budget.min(limit.saturating_sub(self.spent) / 2);
         let outcome = self.within(|this| {
+            this.frame.in_script = true;
             let outcome = inner(this)?;
             this.run_traps(traps).map(|()| outcome)
         });
@@ -266,13 +275,14 @@ impl<'a> Analysis<'a> {
         // Its functions end with it.
         self.uncalled.truncate(uncalled);
         self.traps.truncate(traps);
+        self.calls.truncate(calls);
         match outcome {
             Err(AnalysisError::TooComplex(_) | AnalysisError::Syntax(_)) if self.spent <= limit => {
-                self.state = state;
+                (self.state, self.escaped, self.shadowed) = (state, escaped, shadowed);
                 self.state.doubt_variables();
-                Ok(Outcome::unknown())
+                Ok(None)
             }
-            outcome => outcome,
+            outcome => outcome.map(Some),
         }
     }
 

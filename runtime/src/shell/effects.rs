@@ -41,6 +41,8 @@ pub struct Run {
     pub directory: Rc<str>,
     /// What it is fed, if the line spells that out.
     pub input: Option<Rc<Arg>>,
+    /// It is a file outside the places where programs are installed, so its name says nothing of what it does.
+    pub is_namesake: bool,
     /// It is inside `$(…)`.
     pub is_captured: bool,
     /// It runs on another machine or in a container.
@@ -69,6 +71,7 @@ impl Run {
             inputs: Sources::default(),
             directory: "/".into(),
             input: None,
+            is_namesake: false,
             is_captured: false,
             remote: false,
             in_script: false,
@@ -145,6 +148,8 @@ pub enum Access {
     Use,
     /// Changed, while its contents stay.
     Modify,
+    /// Given a mode that keeps its owner out, and so away from all that lies below it.
+    Bar,
     Overwrite,
     /// Created or replaced together with whatever lies below it.
     Replace,
@@ -212,7 +217,16 @@ pub struct Rewrite {
     pub revision: Option<String>,
     /// What is undone can be brought back, as from a stash.
     pub keeps: bool,
+    pub narrows: Option<Narrowing>,
     pub run: RunId,
+}
+
+/// Which tracked files stay in a working tree that is made sparse.
+#[derive(Debug)]
+pub enum Narrowing {
+    /// Those below these directories, and those directly in one above them.
+    Cone(Vec<String>),
+    Unknown,
 }
 
 /// Code given on the command line, on standard input or through the environment.
@@ -236,6 +250,8 @@ pub enum CodeKind {
     Opaque,
     /// Code that is known only at run time.
     Unknown,
+    /// The part of a script that is too long or involved to read, or that cannot be parsed.
+    Unread,
     /// An interpreter that is given no code, and would wait for some.
     Waiting,
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::analysis::{Analysed, Analysis, AnalysisError};
 use super::braces;
 use super::effects::Access;
-use super::syntax::{CommandKind, List, Part, RedirectKind, Word};
+use super::syntax::{CommandKind, List, MOST_WORDS, Part, RedirectKind, SyntaxError, Word};
 use super::value::{Arg, Content, NUMBER, Origin, PIPE_PATH, Sources, UNKNOWN};
 use crate::files::{glob, path};
 use crate::wildcard;
@@ -106,6 +106,14 @@ impl Analysis<'_> {
     pub fn expand_words(&mut self, words: &[Word]) -> Analysed<Vec<Arg>> {
         let mut args = Vec::with_capacity(words.len());
         for word in words {
+            if self.state.extended_glob
+                && let Some(pattern) = zsh_wildcard(word)
+                && self.reads_as_zsh()
+            {
+                let field = Field { arg: Arg::new(&pattern), pattern: Some(pattern), ..Field::default() };
+                self.match_wildcards(field, &mut args)?;
+                continue;
+            }
             if let Some(plain) = word.bare().filter(|text| !text.contains(['{', '~', '*', '?', '['])) {
                 self.spend_on_text(plain)?;
                 args.push(Arg::new(plain));
@@ -118,6 +126,9 @@ impl Analysis<'_> {
                 self.expand_parts(word, &mut fields, word.is_assignment())?;
                 fields.end_field();
                 fields.done.into_iter().try_for_each(|field| self.match_wildcards(field, &mut args))?;
+                if args.len() > MOST_WORDS {
+                    return Err(SyntaxError::TooLong.into());
+                }
             }
         }
         Ok(args)
@@ -387,6 +398,18 @@ impl Analysis<'_> {
         let content = if output == Content::Nothing { Content::Unknown } else { output };
         Ok(Arg { origin: Origin::Pipe(Rc::new(content)), sources, ..Arg::new(PIPE_PATH) })
     }
+}
+
+/// Under zsh's `extendedglob`, `^a`, `a#` and `a~b` are wildcards. `*` matches at least as much.
+fn zsh_wildcard(word: &Word) -> Option<String> {
+    let is_extended = |part: &str| part.contains(['^', '#']) || part.rfind('~').is_some_and(|at| at > 0);
+    let text = word.bare().filter(|text| text.split('/').any(is_extended) && !text.starts_with('~'))?;
+    let widened = |part| match part {
+        _ if !is_extended(part) => part,
+        _ if part.starts_with('.') => ".*",
+        _ => "*",
+    };
+    Some(text.split('/').map(widened).collect::<Vec<_>>().join("/"))
 }
 
 fn continues_name(next: Option<&Part>) -> bool {

@@ -15,6 +15,9 @@ impl Analysis<'_> {
         let mut outcome = Outcome::default();
         for (position, statement) in list.iter().enumerate() {
             let earlier = self.settle(outcome);
+            if self.frame.skims {
+                self.state.simplify();
+            }
             if let Some(next) =
                 list.get(position + 1).filter(|_| self.frame.is_captured && self.has_here_document)
             {
@@ -131,17 +134,30 @@ impl Analysis<'_> {
             CommandKind::Arithmetic(word) => {
                 self.each_reading(|this| this.arithmetic(word).map(|_| Outcome::default()))
             }
-            CommandKind::Function { name, body } => {
-                let function = Function { bodies: vec![body.clone()], certain: true };
-                Rc::make_mut(&mut self.state.functions).insert(name.clone(), function);
-                self.uncalled.push((body.clone(), self.state.clone()));
-                Ok(Outcome::default())
-            }
+            CommandKind::Function { name, body } => self.define(name, body.clone()),
             CommandKind::Coprocess(command) => {
                 self.frame.stdin.content = Content::Unknown;
                 self.apart(|this| this.command(command)).map(|_| Outcome::default())
             }
         }
+    }
+
+    fn define(&mut self, name: &str, mut body: Rc<Command>) -> Analysed<Outcome> {
+        // When skimming, the body is read here, once, and a call does nothing more.
+        if self.frame.skims {
+            self.apart(|this| {
+                this.state.variables = Rc::default();
+                this.state.set("@", unknown_value());
+                this.state.lose_directory();
+                this.frame.in_function = true;
+                this.command(&body)
+            })?;
+            body = Rc::new(Command { kind: CommandKind::Group(List::new()), redirects: Vec::new() });
+        }
+        let function = Function { bodies: vec![body.clone()], certain: true };
+        Rc::make_mut(&mut self.state.functions).insert(name.into(), function);
+        self.uncalled.push((body, self.state.clone()));
+        Ok(Outcome::default())
     }
 
     fn expand_for_effects(&mut self, words: &[Word]) -> Analysed<Outcome> {
@@ -213,7 +229,7 @@ impl Analysis<'_> {
             Ok(this.settle(outcome))
         };
         let is_fixed = |value: &Arg| !value.splits && !matches!(value.origin, Origin::Glob(_));
-        if (1..=MOST_UNROLLED).contains(&values.len()) && values.iter().all(is_fixed) {
+        if (1..=MOST_UNROLLED).contains(&values.len()) && values.iter().all(is_fixed) && !self.frame.skims {
             let mut output = Content::Nothing;
             for value in &values {
                 output = output.then(self.loop_pass(|this| pass(this, value))?);
@@ -243,7 +259,7 @@ impl Analysis<'_> {
             if count >= PASSES_BEFORE_FORGETTING {
                 self.state.forget_changes(&before);
             }
-            if self.state == before {
+            if self.frame.skims || self.state == before {
                 break;
             }
         }

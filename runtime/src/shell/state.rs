@@ -64,6 +64,7 @@ pub struct State {
     pub dot_glob: bool,
     pub case_blind_glob: bool,
     pub null_glob: bool,
+    pub extended_glob: bool,
     /// A variable may stand for another, so no value can be trusted.
     pub has_references: bool,
     /// No run gets here.
@@ -121,6 +122,24 @@ impl State {
         }
     }
 
+    /// Forgets whatever would make a command be read more than once or twice, or slowly.
+    pub fn simplify(&mut self) {
+        const MOST_VARIABLES: usize = 32;
+        let has_room = self.variables.len() <= MOST_VARIABLES;
+        let stays =
+            |name: &String, variable: &Variable| name == "HOME" || has_room && variable.values.len() == 1;
+        if !self.variables.iter().all(|(name, variable)| stays(name, variable)) {
+            Rc::make_mut(&mut self.variables).retain(|name, variable| stays(name, variable));
+        }
+        if self.directories.len() > 2 {
+            self.lose_directory();
+        }
+    }
+
+    pub fn lose_directory(&mut self) {
+        self.directories = Rc::new([UNKNOWN.to_string().into()]);
+    }
+
     pub fn perhaps_move(&mut self, directories: &[Rc<str>]) {
         let mut all = self.directories.to_vec();
         add(&mut all, directories, || UNKNOWN.to_string().into());
@@ -171,6 +190,7 @@ impl State {
         self.dot_glob |= other.dot_glob;
         self.case_blind_glob |= other.case_blind_glob;
         self.null_glob |= other.null_glob;
+        self.extended_glob |= other.extended_glob;
         self.has_references |= other.has_references;
     }
 
@@ -214,7 +234,7 @@ impl State {
             }
         }
         if self.directories != earlier.directories {
-            self.directories = Rc::new([UNKNOWN.to_string().into()]);
+            self.lose_directory();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The command patterns of packs.
 
 use super::{Hit, Review, Via};
+use crate::image::CommandRule;
 use crate::judge::pattern::{self, OptionCase};
 use crate::judge::{Judge, Judged};
 use crate::packs::{ANY_WORDS, MCP_TOOL, OTHER_PROGRAM};
@@ -12,32 +13,38 @@ impl Judge<'_> {
     pub(in crate::judge) fn tool_words(&mut self, words: Vec<String>, settings: Vec<String>) -> Judged {
         let words = [MCP_TOOL.to_owned()].into_iter().chain(words).map(Arg::new).collect();
         let effects = Effects { runs: vec![Run::implied(words)], texts: settings, ..Effects::default() };
-        Review { judge: self, effects: &effects, secrets: Vec::new() }.match_run(0, Some(MCP_TOOL))
+        Review { judge: self, effects: &effects, secrets: Vec::new() }.match_run(
+            0,
+            Some(MCP_TOOL),
+            &mut Vec::new(),
+        )
     }
 }
 
 impl Review<'_, '_> {
     pub(super) fn commands(&mut self) -> Judged {
+        let mut pipelines = Vec::new();
         for (id, run) in self.effects.runs.iter().enumerate() {
             if id % 64 == 63 {
                 self.judge.check_deadline()?;
             }
             let program = pattern::program_of(run);
             if program.is_some() || self.judge.is_wary() {
-                self.match_run(id, program)?;
+                self.match_run(id, program, &mut pipelines)?;
             }
             if run.invocation.program.name().is_empty()
                 && run.kind == RunKind::Program
                 && run.words.len() > 1
                 && program == Some(&run.words[0].text)
             {
-                self.match_run(id, Some(OTHER_PROGRAM))?;
+                self.match_run(id, Some(OTHER_PROGRAM), &mut pipelines)?;
             }
         }
         Ok(())
     }
 
-    fn match_run(&mut self, id: RunId, program: Option<&str>) -> Judged {
+    /// A pipeline is sought in the whole line, so those in `pipelines` need no second look.
+    fn match_run(&mut self, id: RunId, program: Option<&str>, pipelines: &mut Vec<CommandRule>) -> Judged {
         let (effects, image) = (self.effects, self.judge.image);
         let run = &effects.runs[id];
         for mut candidate in image.pack_commands(program, |_, second| may_have_word(run, second))? {
@@ -50,6 +57,7 @@ impl Review<'_, '_> {
                 [only] => {
                     Vec::from_iter(pattern::command(only, run, OptionCase::Exact).map(|found| (id, found)))
                 }
+                _ if pipelines.contains(&candidate) => continue,
                 stages => pattern::pipeline(stages, effects, OptionCase::Exact),
             };
             for (id, likelihood) in matches.into_iter().filter(|&(id, _)| !effects.runs[id].is_rehearsal()) {
@@ -59,6 +67,7 @@ impl Review<'_, '_> {
                 }
                 self.consider(&image.pack_rule(candidate.rule.index)?, hit, Via::Command)?;
             }
+            pipelines.extend((candidate.stages.len() > 1).then_some(candidate));
         }
         Ok(())
     }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::Call;
+use crate::contents::envelope::{self, Header};
 use crate::contents::{MemberKind, Unlistable, archive_members, patched_paths};
 use crate::files::path;
 use crate::programs::{Invocation, Role};
-use crate::shell::analysis::{Analysed, Analysis, Outcome};
+use crate::shell::analysis::{Analysed, Analysis, AnalysisError, Outcome};
 use crate::shell::effects::{Access, Run};
 use crate::shell::value::{Arg, Content, Sources, Stream, UNKNOWN};
 
@@ -125,10 +126,28 @@ impl Analysis<'_> {
                 call,
                 Some(archive),
                 directory,
-                Some(if invocation.has_option("-j") { usize::MAX } else { 0 }),
+                Some(if invocation.has_option("-j") || call.program().name() == "7z e" {
+                    usize::MAX
+                } else {
+                    0
+                }),
             )?;
         }
         Ok(Outcome::unknown())
+    }
+
+    /// `python -m zipfile -e ARCHIVE [DIRECTORY]`
+    pub(super) fn unpack_named(&mut self, call: &Call, archive: &Arg) -> Analysed<()> {
+        self.touch(archive, Access::Read, None)?;
+        let directory = call.invocation.operands.first().map_or(".", |directory| &directory.text);
+        self.unpack(call, Some(archive), directory, Some(0))
+    }
+
+    pub(super) fn unpack_unlisted(&mut self, call: &Call) -> Analysed<()> {
+        if call.invocation.has(Role::ListOnly) {
+            return Ok(());
+        }
+        self.extract(".", vec![UNKNOWN.into()], Access::Extract)
     }
 
     /// `strip` is how many leading components names lose, or `None` if they change in other ways.
@@ -201,6 +220,21 @@ impl Analysis<'_> {
         self.touch(&Arg::new(directory), Access::List, None)?;
         let paths = names.iter().map(|name| path::join(directory, name.trim_start_matches('/')));
         paths.into_iter().try_for_each(|path| self.touch(&Arg::new(path), access, None))
+    }
+
+    /// `apply_patch`, with the patch as its operand or on standard input.
+    pub(super) fn envelope(&mut self, call: &Call) -> Analysed<Outcome> {
+        let patch = call.words.get(1).cloned().unwrap_or_else(|| self.text_of(&self.frame.stdin.content));
+        if patch.text.starts_with(UNKNOWN) {
+            self.touch(&Arg::unknown(), Access::Extract, None)?;
+        }
+        for section in
+            envelope::sections(&patch.text).map_err(|_| AnalysisError::TooComplex("its patch is too long"))?
+        {
+            let access = if section.header == Header::Delete { Access::Delete } else { Access::Modify };
+            self.touch(&patch.with_text(envelope::trim(section.path)), access, None)?;
+        }
+        Ok(Outcome::unknown())
     }
 
     /// `patch`, `git apply` and `git am`.

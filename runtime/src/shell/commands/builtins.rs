@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::Access;
 use crate::shell::state::{Alias, Binding, State, unknown_value};
 use crate::shell::syntax::is_name;
-use crate::shell::value::{Arg, Content, Origin, UNKNOWN};
+use crate::shell::value::{Arg, UNKNOWN};
 
 impl Analysis<'_> {
     pub(super) fn builtin(&mut self, call: &Call) -> Analysed<Outcome> {
@@ -142,6 +141,7 @@ impl Analysis<'_> {
         let (spelled, is_unknown) = (name.text.to_lowercase().replace('_', ""), name.known().is_none());
         self.state.dot_glob |= is_unknown || matches!(&*spelled, "dotglob" | "globdots");
         self.state.case_blind_glob |= is_unknown || spelled.ends_with("caseglob");
+        self.state.extended_glob |= spelled == "extendedglob";
         self.state.null_glob |= is_unknown || spelled == "nullglob";
         if is_unknown || spelled == "cdablevars" || spelled == "autocd" {
             self.state.set("CDPATH", unknown_value());
@@ -232,27 +232,5 @@ impl Analysis<'_> {
             result?;
         }
         Ok(())
-    }
-
-    fn source(&mut self, call: &Call, operands: &[Arg]) -> Analysed<Outcome> {
-        let Some(file) = operands.first() else { return Ok(Outcome::default()) };
-        let stream = self.open(file);
-        if matches!(file.origin, Origin::Pipe(_)) || matches!(&*file.text, "/dev/stdin" | "/dev/fd/0") {
-            let code = Arg { sources: stream.sources.clone(), ..self.text_of(&stream.content) };
-            return self.within_code(|this| this.evaluate(call.name(), &code));
-        }
-        self.touch(file, Access::Read, None)?;
-        operands[1..].iter().try_for_each(|word| self.anything(call, word))?;
-        self.downloaded_script(call, &stream);
-        // Set-up scripts are the rule here, and reading them all would be noise. Only what the line itself wrote is followed.
-        if matches!(stream.content, Content::Text(_)) {
-            return self.within_code(|this| this.script_text(&stream));
-        }
-        self.state.doubt_variables();
-        let moves = |line: &str| ["cd ", "pushd "].iter().any(|command| line.starts_with(command));
-        if self.text_of(&stream.content).text.lines().any(moves) {
-            self.state.perhaps_move(&[UNKNOWN.to_string().into()]);
-        }
-        Ok(Outcome::unknown())
     }
 }

@@ -1,14 +1,13 @@
-//! Code that a command is given: inline, on standard input, or in a script.
+//! Code that a command is given: inline, or on standard input.
 
 use std::rc::Rc;
 
 use super::Call;
-use crate::files::path;
 use crate::programs::{Language, Program, Reader, Role};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::{Access, Code, CodeKind, RunKind};
+use crate::shell::effects::{Code, CodeKind};
 use crate::shell::syntax::{self, Dialect};
-use crate::shell::value::{Arg, Content, Origin, Sources, Stream, UNKNOWN};
+use crate::shell::value::{Arg, Content, Sources, Stream, UNKNOWN};
 
 /// What dash reads otherwise than bash.
 const BASH_ONLY: [&str; 4] = ["[[", "((", "$'", "&>"];
@@ -142,7 +141,7 @@ impl Analysis<'_> {
         self.code_from(call, language, &stream, &[])
     }
 
-    fn code_from(
+    pub(super) fn code_from(
         &mut self,
         call: &Call,
         language: Language,
@@ -169,183 +168,17 @@ impl Analysis<'_> {
         })
     }
 
-    /// `python FILE WORDS…`
-    pub(super) fn script(&mut self, call: &Call, words: &[Arg]) -> Analysed<Outcome> {
-        let (file, words, language) = (&words[0], &words[1..], call.program().language);
-        // `python manage.py` is the program `manage.py`.
-        if (file.text.ends_with(".py") || language == Language::Php)
-            && Program::named(path::name(&file.text)).is_some_and(Program::has_subcommands)
-        {
-            self.spawn([std::slice::from_ref(file), words].concat(), RunKind::Implied)?;
-        }
-        words.iter().try_for_each(|word| self.script_word(call, word))?;
-        let stream = if file.text == "-" { self.frame.stdin.clone() } else { self.open(file) };
-        if matches!(&*file.text, "-" | "/dev/stdin" | "/dev/fd/0") || matches!(file.origin, Origin::Pipe(_)) {
-            return self.code_from(call, language, &stream, words);
-        }
-        self.data_url(call, file);
-        // An unknown word may just as well be `-c` and its code.
-        if file.may_be_option() && !file.text.contains(['/', '.']) && (file.splits || !words.is_empty()) {
-            self.unknown_code(call.name(), &file.sources);
-        }
-        self.touch(file, Access::Read, None)?;
-        self.within(|this| {
-            this.frame.script = Some(Rc::new(file.clone()));
-            this.script_stream(call, language, &stream, words)
-        })
-    }
-
     /// JavaScript runtimes load a module from the text of a `data:` URL.
     pub(super) fn data_url(&mut self, call: &Call, module: &Arg) {
         if module.text.trim_start().get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
             self.opaque_code(call.name(), &module.sources);
         }
     }
-
-    /// A word for code that is not read: it may name a path, also after an option's name.
-    fn script_word(&mut self, call: &Call, word: &Arg) -> Analysed<()> {
-        match word.text.strip_prefix('-') {
-            Some(option) if !option.starts_with('-') && !option.contains('=') => {
-                let value = word.with_text(option.get(1..).unwrap_or_default());
-                if self.looks_like_path(&value) { self.apply(call, Role::Use, &value) } else { Ok(()) }
-            }
-            Some(option) => option
-                .split_once('=')
-                .map_or(Ok(()), |(_, v)| self.apply(call, Role::Use, &word.with_text(v))),
-            None if call.invocation.has(Role::InPlace) => self.touch(word, Access::Modify, None),
-            None => self.apply(call, Role::Use, word),
-        }
-    }
-
-    /// A shell script is read when the policy inspects code, and so is any script that the line wrote.
-    fn script_stream(
-        &mut self,
-        call: &Call,
-        language: Language,
-        stream: &Stream,
-        words: &[Arg],
-    ) -> Analysed<Outcome> {
-        if only_checks_syntax(call) {
-            return Ok(Outcome::unknown());
-        }
-        self.effects.runs[call.id].inputs.merge(&stream.sources);
-        self.effects.scripts.extend((!stream.sources.is_empty()).then(|| (call.id, stream.sources.clone())));
-        match (&stream.content, language) {
-            _ if !self.surroundings.inspects => return Ok(Outcome::unknown()),
-            (_, Language::Bash | Language::Posix) => {}
-            (Content::Text(code), _) => {
-                return self.as_far_as_possible(|this| {
-                    this.frame.in_script = true;
-                    this.foreign_code(call, language, code, words).map(|()| Outcome::unknown())
-                });
-            }
-            _ => return Ok(Outcome::unknown()),
-        }
-        let name = self.frame.script.clone();
-        self.child_shell(words, |this| {
-            name.iter().for_each(|name| {
-                this.state.set("0", Rc::new([(**name).clone()]));
-                this.state.set("BASH_SOURCE", Rc::new([(**name).clone()]));
-            });
-            this.script_text(stream)
-        })
-    }
-
-    /// Analyses a shell script in the current shell, if it is this line's or the workspace's own.
-    pub(super) fn script_text(&mut self, stream: &Stream) -> Analysed<Outcome> {
-        let key = match &stream.content {
-            Content::File(file) if self.is_in_workspace(file) => format!("script {file}"),
-            Content::Text(text) => format!("script {}", text.text.len()),
-            _ => return Ok(Outcome::unknown()),
-        };
-        let text = self.text_of(&stream.content);
-        if text.text.chars().all(|c| c == UNKNOWN) || self.calls.contains(&key) {
-            return Ok(Outcome::unknown());
-        }
-        let (first_text, calls) = (self.effects.texts.len(), self.calls.len());
-        self.calls.push(key);
-        let outcome = self.as_far_as_possible(|this| {
-            this.spend_on_text(&text.text)?;
-            this.frame.in_script = true;
-            // The shell runs a script's lines up to the first that it cannot parse.
-            this.list(&syntax::parse_leading(&text.text)?)
-        });
-        self.calls.truncate(calls);
-        // What the file holds was scanned for credentials when it was written.
-        self.effects.texts.truncate(first_text);
-        Ok(Outcome { output: Content::Unknown, ..outcome? })
-    }
-
-    fn is_in_workspace(&self, file: &str) -> bool {
-        let file = path::clean(file);
-        self.surroundings
-            .workspaces
-            .iter()
-            .any(|root| root.to_str().is_some_and(|root| path::is_within(root, &file)))
-    }
-
-    /// A download that is run without naming an interpreter may well be run by a shell.
-    pub(super) fn downloaded_script(&mut self, call: &Call, stream: &Stream) {
-        let upstream = self.effects.upstream(&stream.sources);
-        if self
-            .effects
-            .connections
-            .iter()
-            .any(|connection| connection.run.is_some_and(|run| upstream.contains(&run)))
-        {
-            let shell = Arg { possible: true, ..Arg::new("sh") };
-            let id = self.note_run(vec![shell, call.words[0].clone()], RunKind::Implied);
-            self.effects.runs[id].inputs.merge(&stream.sources);
-            self.effects.scripts.push((call.id, stream.sources.clone()));
-        }
-    }
-
-    /// `./script WORDS…`
-    pub(super) fn executable(&mut self, call: &Call) -> Analysed<()> {
-        if !self.surroundings.inspects && self.written.is_empty() {
-            return Ok(());
-        }
-        let stream = self.open(&call.words[0]);
-        self.downloaded_script(call, &stream);
-        let is_shell_script = match &stream.content {
-            Content::File(file) if !self.surroundings.inspects || !self.is_in_workspace(file) => false,
-            Content::File(file) => starts_shell_script(&first_bytes(file)),
-            Content::Text(text) => starts_shell_script(text.text.as_bytes()),
-            _ => false,
-        };
-        self.within(|this| {
-            this.frame.script = Some(Rc::new(call.words[0].clone()));
-            this.script_stream(
-                call,
-                if is_shell_script { Language::Bash } else { Language::Other },
-                &stream,
-                &call.words[1..],
-            )
-        })
-        .map(drop)
-    }
 }
 
 /// `bash -n`. Another option might make the shell interactive, and then it runs the code after all.
-fn only_checks_syntax(call: &Call) -> bool {
+pub(super) fn only_checks_syntax(call: &Call) -> bool {
     matches!(call.program().language, Language::Bash | Language::Posix)
         && matches!(&call.invocation.options[..], [only] if only.name == "-n")
         && call.invocation.operands.len() <= 1
-}
-
-fn first_bytes(file: &str) -> Vec<u8> {
-    use std::io::Read;
-    let mut head = Vec::new();
-    // A file that cannot be read cannot be run by a shell either.
-    let _ =
-        crate::contents::open_regular(file.as_ref()).and_then(|file| file.take(128).read_to_end(&mut head));
-    head
-}
-
-/// Text without `#!` is run by the shell too.
-fn starts_shell_script(head: &[u8]) -> bool {
-    let line = String::from_utf8_lossy(head.split(|&byte| byte == b'\n').next().unwrap_or_default());
-    let Some(interpreter) = line.strip_prefix("#!") else { return !head.is_empty() && !head.contains(&0) };
-    let mut programs = interpreter.split_whitespace().filter_map(|word| Program::named(path::name(word)));
-    programs.any(|program| matches!(program.language, Language::Bash | Language::Posix))
 }

@@ -106,6 +106,11 @@ impl Analysis<'_> {
         if source_access(call) == Access::Use {
             self.note_link(call, source, arrival);
         }
+        for original in invocation.values(Role::LinkSource).filter(|_| arrival.known().is_some()) {
+            let directory = invocation.operands.last().map_or(".", |destination| &destination.text);
+            let link = path::clean(&self.absolute(directory));
+            self.linked.push((link.clone(), path::join(&link, &original.text)));
+        }
         Ok(())
     }
 

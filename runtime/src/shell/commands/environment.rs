@@ -1,6 +1,6 @@
 //! Variables and settings that make a later program run or load something.
 
-use crate::programs::{Given, Invocation};
+use crate::programs::{Given, Invocation, Trait};
 use crate::shell::analysis::{Analysed, Analysis};
 use crate::shell::value::{Arg, Stream, UNKNOWN};
 use crate::wildcard;
@@ -58,8 +58,14 @@ const VARIABLES: [(&str, Meaning); 36] = [
 ];
 
 impl Analysis<'_> {
-    /// `RAILS_ENV=test` says what `--environment test` would, unless the line also names a database.
+    /// An agent's row names its variables. `RAILS_ENV=test` says what `--environment test` would, unless the line
+    /// also names a database.
     pub(super) fn imply_environment(&self, invocation: &mut Invocation) {
+        if invocation.program.has(Trait::Agent) {
+            let set =
+                invocation.program.variables().filter(|name| self.state.variables.contains_key(&name[1..]));
+            set.for_each(|name| invocation.imply(name));
+        }
         let name = match invocation.program.name() {
             "rails" | "rake" => "RAILS_ENV",
             "mix" => "MIX_ENV",

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Call;
-use super::launch::substitute;
+use super::xargs::substitute;
 use crate::files::{Filter, Naming, Selection, Test, path};
 use crate::shell::analysis::{Analysed, Analysis, AnalysisError, Outcome};
 use crate::shell::effects::{Access, RunKind};

@@ -1,12 +1,11 @@
 //! Programs that run other programs.
 
 use super::Call;
-use crate::files::path;
 use crate::programs::{Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::{Access, RunKind};
 use crate::shell::syntax::{self, CommandKind, Dialect, Part};
-use crate::shell::value::{Arg, Content, Origin, Sources, Stream, UNKNOWN};
+use crate::shell::value::{Arg, Content, Stream, UNKNOWN};
 
 impl Analysis<'_> {
     /// Runs `inner` where the commands of this program run.
@@ -86,8 +85,6 @@ impl Analysis<'_> {
         }
         if call.is(Trait::AppendsInput) {
             command = self.with_input_words(call, command);
-        } else if call.is(Trait::PrintsNames) {
-            command = self.with_found_names(call, command);
         }
         if invocation.has(Role::Login) {
             self.literal_shell(call.name());
@@ -96,66 +93,6 @@ impl Analysis<'_> {
         let outcome = self.launching(call, |this| this.spawn(command, kind));
         self.state = before;
         outcome
-    }
-
-    /// Completes the command of `fd -x`. Its patterns are not followed, so the names are unknown.
-    fn with_found_names(&self, call: &Call, mut command: Vec<Arg>) -> Vec<Arg> {
-        let start = call.invocation.operands.get(1).map_or(".", |start| &start.text);
-        let extension = call.invocation.value("--extension").map(|extension| format!(".{}", extension.text));
-        let name = format!("{start}/{}{}", crate::shell::UNKNOWN, extension.unwrap_or_default());
-        if !command.iter().any(|word| word.text.contains('{')) {
-            command.push(Arg::new("{}"));
-        }
-        command.iter().map(|word| word.with_text(word.text.replace("{}", &name))).collect()
-    }
-
-    /// Completes the command of `xargs`.
-    fn with_input_words(&mut self, call: &Call, mut command: Vec<Arg>) -> Vec<Arg> {
-        let invocation = &call.invocation;
-        let stream = invocation.value("--arg-file").map_or(self.frame.stdin.clone(), |file| self.open(file));
-        let replace = invocation.option("--replace").or(invocation.option("-i"));
-        let placeholder =
-            invocation.values(Role::Placeholder).last().or(replace.and_then(|o| o.value.as_ref()));
-        let placeholder = placeholder.map(|word| word.text.as_str()).or(replace.map(|_| "{}"));
-        let is_by_line = placeholder.is_some() || invocation.has_option("-0");
-        let items = match invocation.has_option("-d") {
-            true => Arg { sources: stream.sources.clone(), ..Arg::unknown() },
-            false => self.items(&stream, is_by_line),
-        };
-        self.frame.stdin = Stream::default();
-        match placeholder {
-            Some(placeholder) => substitute(&command, placeholder, &items),
-            None => {
-                // Words that the line spells out may arrive together, as options or a command.
-                let is_spelled = matches!(stream.content, Content::Text(_)) && items.origin != Origin::Plain;
-                if is_spelled && self.choices.pick(None, 2) == 1 {
-                    let word = |text| Arg { possible: true, ..items.with_text(text) };
-                    command.extend(items.values().into_iter().map(word));
-                } else {
-                    command.push(Arg { splits: true, ..items });
-                }
-                command
-            }
-        }
-    }
-
-    /// One word that goes over the lines, or the words, of a stream.
-    pub(super) fn items(&mut self, stream: &Stream, is_by_line: bool) -> Arg {
-        let text = match &stream.content {
-            // What a file lists may change before it is read.
-            Content::Nothing | Content::File(_) => Arg::unknown(),
-            content => self.text_of(content),
-        };
-        let items = match text.known() {
-            _ if matches!(text.origin, Origin::Each(_)) => text.with_text(text.text.trim()),
-            Some(known) if !known.contains(['\'', '"', '\\']) => {
-                let items = known.split(|c: char| c == '\n' || !is_by_line && c.is_whitespace());
-                let items = items.map(str::trim).filter(|item| !item.is_empty()).map(String::from);
-                Arg { possible: text.possible, ..Arg::each(items.collect()) }
-            }
-            _ => Arg::unknown(),
-        };
-        Arg { sources: stream.sources.clone(), ..items }
     }
 
     /// What a program does when it is given no command, script or code.
@@ -232,49 +169,6 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    /// GNU parallel: a command line for the shell, run for each input.
-    pub(super) fn parallel(&mut self, call: &Call) -> Analysed<Outcome> {
-        let operands = &call.invocation.operands;
-        let (command, inputs) = operands
-            .split_at(operands.iter().position(|w| w.text.starts_with(":::")).unwrap_or(operands.len()));
-        let items = match inputs {
-            [] => self.items(&self.frame.stdin.clone(), true),
-            [first, values @ ..]
-                if first.text == ":::"
-                    && values.iter().all(|v| v.known().is_some_and(|t| !t.starts_with(":::"))) =>
-            {
-                Arg::each(values.iter().map(|value| value.text.clone()).collect())
-            }
-            _ => {
-                inputs
-                    .iter()
-                    .filter(|w| !w.text.starts_with(":::"))
-                    .try_for_each(|w| self.touch(w, Access::Read, None))?;
-                Arg::unknown()
-            }
-        };
-        self.frame.stdin = Stream::default();
-        if command.is_empty() {
-            // The inputs are the commands.
-            for line in items.values() {
-                self.plain_command(call.name(), &items.with_text(line))?;
-            }
-            return Ok(Outcome::unknown());
-        }
-        let mut line = Arg::join(command, " ");
-        let has_placeholder = line.text.contains('{');
-        for placeholder in ["{.}", "{/}", "{//}", "{/.}", "{1}", "{2}", "{3}"] {
-            line.text = line.text.replace(placeholder, "\0");
-        }
-        let is_simple = syntax::parse(&line.text, Dialect::Bash).is_ok_and(|list| is_plain(&list));
-        if !is_simple {
-            self.literal_shell(call.name());
-        }
-        line.text = if has_placeholder { line.text.replace("{}", "\"$1\"") } else { line.text + " \"$1\"" };
-        let list = syntax::parse(&line.text, Dialect::Bash)?;
-        self.child_shell(&[items], |this| this.list(&list)).map(|_| Outcome::unknown())
-    }
-
     /// The host side of a container's volume or mount.
     pub(super) fn mount(&mut self, role: Role, value: &Arg) -> Analysed<()> {
         let text = &value.text;
@@ -300,57 +194,9 @@ impl Analysis<'_> {
         let source = Arg { splits: false, ..value.with_text(self.with_home(source)) };
         self.touch(&source, if is_read_only { Access::Read } else { Access::Use }, Some(Default::default()))
     }
-
-    /// Notes what a downloader saves when it is not told a file's name.
-    pub(super) fn downloads(&mut self, call: &Call) -> Analysed<()> {
-        let invocation = &call.invocation;
-        let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
-        if invocation.has(Role::Target) && call.program().operand_role(0) == Role::Url {
-            for file in invocation.values(Role::Write) {
-                self.apply(call, Role::Write, &file.with_text(path::join(directory, &file.text)))?;
-            }
-        }
-        if !(call.is(Trait::SavesDownload) && !invocation.has(Role::Write)
-            || invocation.has_option("--remote-name")
-            || invocation.has_option("--remote-name-all"))
-        {
-            return Ok(());
-        }
-        for url in invocation.operands.iter().chain(invocation.values(Role::Url)) {
-            let name = path::name(url.text.split(['?', '#']).next().unwrap_or_default());
-            let file = url.with_text(path::join(directory, name));
-            self.note_written(
-                &file,
-                Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) },
-                false,
-            );
-            if file.known().is_some() {
-                self.touch(&file, Access::Modify, None)?;
-            }
-        }
-        Ok(())
-    }
 }
 
-/// Puts `item` wherever `placeholder` stands in `words`.
-pub(super) fn substitute(words: &[Arg], placeholder: &str, item: &Arg) -> Vec<Arg> {
-    let fill = |word: &Arg| {
-        if placeholder.is_empty() || !word.text.contains(placeholder) {
-            return word.clone();
-        }
-        let mut filled = Arg::default();
-        for (index, piece) in word.text.split(placeholder).enumerate() {
-            if index > 0 {
-                filled.append(item);
-            }
-            filled.append(&word.with_text(piece));
-        }
-        filled
-    };
-    words.iter().map(fill).collect()
-}
-
-fn is_plain(list: &syntax::List) -> bool {
+pub(super) fn is_plain(list: &syntax::List) -> bool {
     let [statement] = list.as_slice() else { return list.is_empty() };
     let [command] = statement.first.stages.as_slice() else { return false };
     let CommandKind::Simple { assignments, words } = &command.kind else { return false };

@@ -1,25 +1,33 @@
 //! Reads one command, with the program table, into effects and further commands.
 
 mod archives;
+mod attributes;
 mod awk;
 mod builtins;
 mod code;
 mod copy;
 mod directory;
+mod embedded;
 mod environment;
 mod fd;
 mod find;
 mod git;
+mod git_paths;
+mod git_rewrites;
 mod inspected;
 mod keyed;
 mod launch;
 mod network;
 mod paths;
 mod printers;
+mod reach;
 mod renamed;
 mod roles;
+mod scripts;
 mod sed;
 mod sql;
+mod whereabouts;
+mod xargs;
 
 use std::rc::Rc;
 
@@ -86,19 +94,27 @@ impl Analysis<'_> {
         self.imply_environment(&mut invocation);
         let invocation = Rc::new(invocation);
         let call = Call { id: self.push_run(words.clone(), invocation.clone(), kind), words, invocation };
+        let is_namesake = self.is_namesake(&call.words[0], program);
+        self.effects.runs[call.id].is_namesake = is_namesake;
+        let is_unknown = is_namesake || program.name().is_empty();
         self.within(|this| {
             this.frame.parent = Some(call.id);
             this.frame.guessed |= guessed;
             if call.words[0].text.contains('/') {
                 this.touch(&call.words[0], Access::Execute, None)?;
-                if program.name().is_empty() {
+                if is_unknown || program.has(Trait::InProject) {
                     this.executable(&call)?;
                 }
             }
-            if program.name().is_empty() {
+            if is_unknown || call.name().contains('.') {
                 this.under_real_name(&call)?;
             }
-            this.read(&call)
+            if call.is(Trait::ResponseFiles) {
+                this.response_files(&call)?;
+            }
+            let first_file = this.effects.files.len();
+            let outcome = this.read(&call)?;
+            this.backups(&call, first_file).map(|()| outcome)
         })
     }
 
@@ -113,8 +129,19 @@ impl Analysis<'_> {
         let (inputs, directory) = (frame.stdin.sources.clone(), frame.directory.clone());
         let input = if let Content::Text(text) = &frame.stdin.content { Some(text.clone()) } else { None };
         let Frame { parent, remote, in_script, is_captured, .. } = *frame;
-        let run =
-            Run { words, invocation, kind, parent, inputs, directory, input, is_captured, remote, in_script };
+        let run = Run {
+            words,
+            invocation,
+            kind,
+            parent,
+            inputs,
+            directory,
+            input,
+            is_namesake: false,
+            is_captured,
+            remote,
+            in_script,
+        };
         self.effects.runs.push(run);
         self.effects.runs.len() - 1
     }
@@ -154,6 +181,10 @@ impl Analysis<'_> {
             Reader::Copy | Reader::Move | Reader::Link => self.copy(call),
             Reader::Unzip => self.unzip(call),
             Reader::Patch => self.patch(call),
+            Reader::Envelope => self.envelope(call),
+            Reader::Embedded => self.embedded(call),
+            Reader::Chmod => self.chmod(call),
+            Reader::Rename => self.rename(call),
             Reader::Dd => self.dd(call),
             Reader::Socat => self.socat(call),
             Reader::Parallel => self.parallel(call),
@@ -163,6 +194,9 @@ impl Analysis<'_> {
             Reader::GitReset => self.git_reset(call),
             Reader::GitCheckout => self.git_checkout(call),
             Reader::GitRestore => self.git_restore(call),
+            Reader::GitReadTree => self.git_read_tree(call),
+            Reader::GitSparseCheckout => self.git_sparse_checkout(call),
+            Reader::GitDiff => self.git_diff(call),
             Reader::GitConfig => self.git_config(call),
             _ => self.operands(call),
         }

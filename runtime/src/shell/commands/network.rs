@@ -9,7 +9,7 @@ use crate::fold::fold;
 use crate::programs::{Reader, Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis};
 use crate::shell::effects::{Access, Connection};
-use crate::shell::value::{Arg, Content, UNKNOWN};
+use crate::shell::value::{Arg, Content, Sources, Stream, UNKNOWN};
 
 /// The host of a URL or of `[user@]host[:port or path]`, as network rules spell it.
 pub fn host_of(address: &str) -> Option<String> {
@@ -111,6 +111,36 @@ impl Analysis<'_> {
                         self.connect(&host, &value.with_text(address), sends);
                     }
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes what a downloader saves when it is not told a file's name.
+    pub(super) fn downloads(&mut self, call: &Call) -> Analysed<()> {
+        let invocation = &call.invocation;
+        let directory = invocation.values(Role::Target).last().map_or(".", |target| &target.text);
+        if invocation.has(Role::Target) && call.program().operand_role(0) == Role::Url {
+            for file in invocation.values(Role::Write) {
+                self.apply(call, Role::Write, &file.with_text(path::join(directory, &file.text)))?;
+            }
+        }
+        if !(call.is(Trait::SavesDownload) && !invocation.has(Role::Write)
+            || invocation.has_option("--remote-name")
+            || invocation.has_option("--remote-name-all"))
+        {
+            return Ok(());
+        }
+        for url in invocation.operands.iter().chain(invocation.values(Role::Url)) {
+            let name = path::name(url.text.split(['?', '#']).next().unwrap_or_default());
+            let file = url.with_text(path::join(directory, name));
+            self.note_written(
+                &file,
+                Stream { content: Content::Unknown, sources: Sources::of(call.id..call.id + 1) },
+                false,
+            );
+            if file.known().is_some() {
+                self.touch(&file, Access::Modify, None)?;
             }
         }
         Ok(())

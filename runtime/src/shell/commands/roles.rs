@@ -19,6 +19,7 @@ impl Analysis<'_> {
             match (spec, value) {
                 (Some(spec), Some(value)) => self.apply(call, spec.role, value)?,
                 (Some(spec), None) if spec.role == Role::Unknown => self.unknown_command()?,
+                (Some(spec), None) if spec.role == Role::Unpacks => self.unpack_unlisted(call)?,
                 (Some(spec), None) if spec.role == Role::InputList => {
                     self.operand_list(call, &Arg::new("-"))?
                 }
@@ -63,6 +64,10 @@ impl Analysis<'_> {
 
     pub(super) fn operands(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
+        // These options say what the operands are.
+        if invocation.has(Role::Archive) || invocation.has(Role::Package) {
+            return Ok(Outcome::unknown());
+        }
         let mut paths = Vec::new();
         for (position, operand) in invocation.operands.iter().enumerate() {
             let (role, rest) = (invocation.operand_role(position), &invocation.operands[position..]);
@@ -176,7 +181,12 @@ impl Analysis<'_> {
         }
         match role {
             Role::OperandList => self.operand_list(call, value),
-            Role::List => self.touch(value, Access::List, None),
+            Role::OptionFile => self.option_file(call, value),
+            Role::Archive => self.unpack_named(call, value),
+            Role::Package | Role::Image => self.packaged_program(call, role, value),
+            Role::Manifests if value.text == "-" => Ok(()),
+            Role::Manifests => self.touch(value, Access::Read, Some(super::reach::manifests(call))),
+            Role::List | Role::LinkSource => self.touch(value, Access::List, None),
             Role::Read | Role::Modify | Role::Write | Role::Delete => self.path(call, role, value),
             Role::Use | Role::Bind => self.anything(call, value),
             Role::NamedFile => self.touch(value, Access::Read, None),

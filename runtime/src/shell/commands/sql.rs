@@ -1,10 +1,10 @@
 //! SQL that a command is given, and the client commands in it that leave the database.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::Call;
-use crate::contents::open_regular;
+use crate::contents::read_start;
 use crate::programs::{Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, AnalysisError};
 use crate::shell::effects::{Access, Sql};
@@ -27,8 +27,7 @@ const DUMP_START: u64 = 256 << 10;
 
 /// A dump that replaces tables starts dropping them near its top.
 fn first_statements(path: &Path) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    open_regular(path)?.take(DUMP_START).read_to_end(&mut start)?;
+    let mut start = read_start(path, DUMP_START)?;
     // Half a `DELETE` would seem to have no condition.
     let end = start.windows(2).rposition(|pair| matches!(pair, [b';', b'\n' | b'\r']));
     start.truncate(end.ok_or(io::ErrorKind::FileTooLarge)? + 1);

@@ -1,7 +1,10 @@
 //! The parser's position in the text, and the smallest things it reads.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::redirects::PendingDocument;
-use super::{Dialect, MAX_NESTING, Parsed, SyntaxError};
+use super::{Dialect, MAX_NESTING, MOST_WORDS, Parsed, SyntaxError};
 
 pub struct Parser<'a> {
     pub text: &'a str,
@@ -13,6 +16,8 @@ pub struct Parser<'a> {
     pub in_substitution: bool,
     /// Places where `((` turned out to be two parentheses. Trying again would be exponential.
     pub not_arithmetic: std::collections::BTreeSet<usize>,
+    /// The words and expansions so far, those of inner parsers included.
+    words: Rc<Cell<usize>>,
 }
 
 pub fn is_metacharacter(byte: u8) -> bool {
@@ -21,13 +26,18 @@ pub fn is_metacharacter(byte: u8) -> bool {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        let (pending, not_arithmetic) = Default::default();
-        Self { text, at: 0, dialect, depth: 0, pending, in_substitution: false, not_arithmetic }
+        let (pending, not_arithmetic, words) = Default::default();
+        Self { text, at: 0, dialect, depth: 0, pending, in_substitution: false, not_arithmetic, words }
     }
 
-    /// A parser for text cut out of this one's, which counts towards the same depth.
+    /// A parser for text cut out of this one's, which counts towards the same limits.
     pub fn inner<'b>(&self, text: &'b str) -> Parser<'b> {
-        Parser { depth: self.depth, ..Parser::new(text, self.dialect) }
+        Parser { depth: self.depth, words: self.words.clone(), ..Parser::new(text, self.dialect) }
+    }
+
+    pub fn count_word(&self) -> Parsed<()> {
+        self.words.set(self.words.get() + 1);
+        if self.words.get() > MOST_WORDS { Err(SyntaxError::TooLong) } else { Ok(()) }
     }
 
     pub fn is_bash(&self) -> bool {

@@ -32,6 +32,7 @@ const NO_OPENER: u8 = 0xff;
 
 impl Parser<'_> {
     pub fn expansion(&mut self, word: &mut Word, quoting: Quoting) -> Parsed<()> {
+        self.count_word()?;
         if !self.eat("`") {
             return self.dollar(word, quoting);
         }

@@ -17,6 +17,8 @@ use cursor::Parser;
 
 /// How deeply compound commands, quotes and substitutions may nest.
 pub const MAX_NESTING: u32 = 64;
+/// The most words and expansions in one text, and the most words that one command may get.
+pub const MOST_WORDS: usize = 250_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SyntaxError {
@@ -24,6 +26,8 @@ pub enum SyntaxError {
     Invalid { problem: &'static str, line: usize },
     #[error("it nests more than {MAX_NESTING} levels deep")]
     TooDeep,
+    #[error("it has more than {MOST_WORDS} words")]
+    TooLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +43,11 @@ pub fn parse(source: &str, dialect: Dialect) -> Parsed<List> {
     Parser::new(source, dialect).script()
 }
 
-/// Parses as much of a script as the shell would run before it meets an error.
-pub fn parse_leading(source: &str) -> Parsed<List> {
+/// The statements of a script before its first error or limit, and whether they are all of it.
+pub fn parse_leading(source: &str) -> (List, bool) {
     let (mut parser, mut list) = (Parser::new(source, Dialect::Bash), List::new());
-    match parser.statements(&mut list) {
-        Err(SyntaxError::TooDeep) => Err(SyntaxError::TooDeep),
-        _ => Ok(list),
-    }
+    let is_whole = parser.statements(&mut list).is_ok() && parser.peek().is_none();
+    (list, is_whole)
 }
 
 /// Reads `source` as the shell reads a here-document: plain text with expansions.

@@ -72,7 +72,7 @@ impl Parser<'_> {
                 self.unquoted_part(&mut word)?;
             }
         }
-        Ok((!word.0.is_empty()).then_some(word))
+        if word.0.is_empty() { Ok(None) } else { self.count_word().map(|()| Some(word)) }
     }
 
     /// Reads an extended glob or an array, if the word so far calls for one.
