@@ -14,7 +14,7 @@ pub fn review(policy: &Policy, review: &mut Review) {
     let universe = files::universe();
     shadows(&lists, &universe, review);
     exceptions(&lists, &mut paths, &universe, review);
-    shadows(&Translator::new(mcp::translate).lists(policy, mcp::LISTS), &mcp::named(), review);
+    shadows(&Translator::new(mcp::translate_named).lists(policy, mcp::LISTS), &mcp::named(), review);
     shadows(&Translator::new(hosts::translate).lists(policy, hosts::LISTS), &hosts::universe(), review);
 }
 

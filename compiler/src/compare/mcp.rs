@@ -42,6 +42,21 @@ pub fn named() -> Language {
     Language::new(&plain_name().then(plain_name().or(Expr::from(Mark::Absent).then(Mark::End))))
 }
 
+/// As [`translate`], for the [`named`] calls alone. Without cut names, most rules are told apart at a glance.
+pub fn translate_named(pattern: &str, reading: Reading) -> Expr {
+    let (server, tool) = word::mcp(pattern).expect("the pattern has compiled");
+    let whole = |pattern: &str| Expr::All(Expr::wildcards(pattern)).then(Mark::End);
+    let name = |pattern: &str| match reading {
+        Reading::Exact => whole(pattern),
+        Reading::Wide => whole(pattern).or(whole(&fold(pattern)).folded()),
+    };
+    name(server).then(match tool {
+        Some("*") if reading == Reading::Wide => any_name(),
+        Some(tool) => name(tool),
+        None => any_name(),
+    })
+}
+
 fn plain_name() -> Expr {
     Expr::none_of("/").at_least_once().then(Mark::End)
 }
