@@ -17,12 +17,12 @@ use cyberboar_runtime::Context;
 use cyberboar_runtime::image::Image;
 
 use super::inside::{self, Connection, Greeting};
+use super::keys::{self, SshAgent};
 use super::outside;
 use super::packs::Packs;
 use super::placeholders::Placeholders;
 use super::plan::{Plan, Protection, resolve};
 use super::rules::Rules;
-use super::ssh::{self, KeyAgent};
 use super::survey::Survey;
 use super::{bubblewrap, covers, sockets};
 use crate::process::{child, isolation, mounts};
@@ -81,8 +81,9 @@ impl Confinement {
 
         let mut command = bubblewrap::command(&self.bubblewrap, &socket)?;
         command.arg(std::env::current_exe()?).args(["run", "--policy", "-", "--"]).args(words);
-        let keys = KeyAgent::start(&rules, &home, &context.workspaces);
-        command.envs(keys.as_ref().map(|keys| (ssh::VARIABLE, keys.socket())));
+        keys::wake_gpg_agent(&rules, &home, &context.workspaces);
+        let ssh = SshAgent::start(&rules, &home, &context.workspaces);
+        command.envs(ssh.as_ref().map(|agent| (keys::SSH_SOCKET, agent.socket())));
         let mut started = child::tie_to_us(command.env(STARTING, &context.cwd))
             .spawn()
             .with_context(|| format!("cannot start {}; nothing was run", self.bubblewrap.display()))?;

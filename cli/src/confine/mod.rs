@@ -14,6 +14,8 @@ mod bubblewrap;
 #[cfg(target_os = "linux")]
 mod covers;
 #[cfg(target_os = "linux")]
+mod keys;
+#[cfg(target_os = "linux")]
 mod launch;
 #[cfg(target_os = "linux")]
 mod outside;
@@ -29,8 +31,6 @@ mod programs;
 mod rules;
 #[cfg(target_os = "linux")]
 mod sockets;
-#[cfg(target_os = "linux")]
-mod ssh;
 #[cfg(target_os = "linux")]
 mod survey;
 #[cfg(target_os = "linux")]

@@ -108,7 +108,7 @@ fn packs_close_credentials_but_not_what_ordinary_work_signs_in_with() {
         ".azure/a/token",
         ".cache/huggingface/token",
         ".claude/.credentials.json",
-        ".gnupg/private-keys-v1.d/a.key",
+        ".gnupg/secring.gpg",
         "backup/id_rsa",
     ];
     let open = [
@@ -150,6 +150,21 @@ fn a_key_that_only_a_pack_closes_can_still_sign() {
     let (lent, socket) = shown.trim_end().split_once('\n').unwrap();
     assert_eq!(lent, "id_ed25519");
     assert!(socket.starts_with('/') && !std::path::Path::new(socket).exists());
+}
+
+#[test]
+fn gpg_signs_with_a_key_that_cannot_be_read() {
+    if !can_confine() || !has("command -v gpg-agent && command -v gpg") {
+        return;
+    }
+    let sandbox = Sandbox::new("{mode: balanced}");
+    let stop = "gpgconf --kill gpg-agent";
+    sandbox
+        .shell(&format!("gpg -q --batch --passphrase '' --quick-gen-key a@example.com ed25519; {stop}"), "")
+        .ok();
+    let ran = confined(&sandbox, "! ls ~/.gnupg/private-keys-v1.d && echo a | gpg --sign --armor");
+    sandbox.shell(stop, "").ok();
+    assert!(ran.ok().starts_with("-----BEGIN PGP MESSAGE"));
 }
 
 #[test]

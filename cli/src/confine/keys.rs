@@ -1,4 +1,4 @@
-//! Lets git go on using the SSH keys that packs close: an agent outside signs with them, and shows none.
+//! Lets git go on using the keys that packs close: an agent outside signs with them, and shows none.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
@@ -13,21 +13,28 @@ use super::rules::{Rules, text};
 use crate::files::Regular;
 use crate::process::child;
 
-pub const VARIABLE: &str = "SSH_AUTH_SOCK";
+pub const SSH_SOCKET: &str = "SSH_AUTH_SOCK";
 const KEY_START: &[u8] = b"-----BEGIN ";
 
-pub struct KeyAgent {
+/// gpg would start it on first use, but inside, where it could read no key.
+pub fn wake_gpg_agent(rules: &Rules<'_>, home: &Path, workspaces: &[PathBuf]) {
+    if !closed_in(&home.join(".gnupg/private-keys-v1.d"), rules).is_empty()
+        && let Some(program) = programs::find("gpgconf", workspaces)
+    {
+        _ = quiet(program).args(["--launch", "gpg-agent"]).status();
+    }
+}
+
+pub struct SshAgent {
     process: Child,
     directory: TempDir,
 }
 
-impl KeyAgent {
+impl SshAgent {
     /// `None` if no key needs one, if the user's own agent holds keys, or if there is no OpenSSH.
     pub fn start(rules: &Rules<'_>, home: &Path, workspaces: &[PathBuf]) -> Option<Self> {
-        let files = fs::read_dir(home.join(".ssh")).ok()?.flatten().map(|entry| entry.path());
-        let mut keys: Vec<_> =
-            files.filter(|path| rules.only_packs_close(&text(path)) && is_key(path)).collect();
-        keys.sort();
+        let mut keys = closed_in(&home.join(".ssh"), rules);
+        keys.retain(|path| is_key(path));
         let program = |name| programs::find(name, workspaces).map(quiet);
         if keys.is_empty() || program("ssh-add")?.arg("-l").status().ok()?.success() {
             return None;
@@ -45,7 +52,7 @@ impl KeyAgent {
         BufReader::new(agent.process.stdout.as_mut()?).read_line(&mut String::new()).ok()?;
         // A key with a passphrase is passed over rather than asked about.
         let unasked = [("SSH_ASKPASS", "false"), ("SSH_ASKPASS_REQUIRE", "force")];
-        program("ssh-add")?.args(keys).env(VARIABLE, agent.socket()).envs(unasked).status().ok()?;
+        program("ssh-add")?.args(keys).env(SSH_SOCKET, agent.socket()).envs(unasked).status().ok()?;
         Some(agent)
     }
 
@@ -54,11 +61,18 @@ impl KeyAgent {
     }
 }
 
-impl Drop for KeyAgent {
+impl Drop for SshAgent {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
     }
+}
+
+fn closed_in(directory: &Path, rules: &Rules<'_>) -> Vec<PathBuf> {
+    let files = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut closed: Vec<_> = files.filter(|path| rules.only_packs_close(&text(path))).collect();
+    closed.sort();
+    closed
 }
 
 fn socket(directory: &TempDir) -> PathBuf {
