@@ -24,5 +24,5 @@ pub mod wildcard;
 
 pub use action::{Action, Change, Edit, McpCall, McpNaming, Search, ShellCall, ShellState};
 pub use context::{Context, Guards};
-pub use judge::{describe_command, hide_passwords, judge, redact_command};
+pub use judge::{Snapshot, describe_command, hide_passwords, judge, redact_command};
 pub use verdict::{Builtin, Decision, Fault, List, Rule, RuleRef, Verdict};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cyberboar_runtime::image::Image;
-use cyberboar_runtime::{Action, Builtin, Context, Decision, Rule, Verdict, judge};
+use cyberboar_runtime::{Action, Builtin, Context, Decision, Rule, Snapshot, Verdict};
 use serde_json::{Value, json};
 
 use super::audit::Logged;
@@ -74,12 +74,12 @@ impl Call {
         }
     }
 
-    pub fn judge(&self, policy: &Image, surroundings: &Context) -> Verdict {
+    pub fn judge(&self, policy: &Image, surroundings: &Context, disk: &mut Snapshot) -> Verdict {
         match self.actions(policy) {
             Ok(actions) if actions.is_empty() => {
                 Verdict::new(Decision::Allow, Rule::Builtin(Builtin::HarmlessTool), "")
             }
-            Ok(actions) => judge(policy, &actions, &self.context(surroundings)),
+            Ok(actions) => disk.judge(policy, &actions, &self.context(surroundings)),
             Err(denial) => denial,
         }
     }

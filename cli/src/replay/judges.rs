@@ -5,7 +5,7 @@ use std::thread;
 
 use cyberboar_compiler::Compiled;
 use cyberboar_runtime::image::Image;
-use cyberboar_runtime::{Context, Verdict};
+use cyberboar_runtime::{Context, Snapshot, Verdict};
 
 use super::call::Call;
 use super::tally::Tally;
@@ -54,8 +54,11 @@ impl<'a> Judges<'a> {
         thread::scope(|scope| {
             let workers = self.images.iter_mut().zip(unjudged.chunks(share)).map(|(image, calls)| {
                 let work = move || {
+                    let mut disk = Snapshot::default();
                     Vec::from_iter(
-                        calls.iter().map(|&(digest, call)| (digest, call.judge(image, surroundings))),
+                        calls
+                            .iter()
+                            .map(|&(digest, call)| (digest, call.judge(image, surroundings, &mut disk))),
                     )
                 };
                 thread::Builder::new()

@@ -10,7 +10,7 @@ use cyberboar_runtime::packs::Severity;
 use cyberboar_runtime::secrets::redact;
 use cyberboar_runtime::settings::{Containing, InlineCode};
 use cyberboar_runtime::shell::{self, Effects, RunKind, Surroundings, is_known};
-use cyberboar_runtime::{Action, Context, Decision, List, Rule, RuleRef, ShellState, wildcard};
+use cyberboar_runtime::{Action, Context, Decision, List, Rule, RuleRef, ShellState, Snapshot, wildcard};
 
 use super::report::Suggestion;
 use super::tally::Kept;
@@ -41,11 +41,14 @@ pub fn best(
     calls: &[&Kept],
     surroundings: &Context,
 ) -> Option<Suggestion> {
-    let before: Vec<_> = calls.iter().map(|kept| kept.call.judge(image, surroundings).decision).collect();
+    let before: Vec<_> = calls
+        .iter()
+        .map(|kept| kept.call.judge(image, surroundings, &mut Snapshot::default()).decision)
+        .collect();
     let weigh = |edit: &Edit| {
         let amended = policy.load_amended(|policy| edit.apply(policy))?;
         let is_eased = |(kept, before): &(&&Kept, &Decision)| {
-            kept.call.judge(&amended, surroundings).decision < **before
+            kept.call.judge(&amended, surroundings, &mut Snapshot::default()).decision < **before
         };
         let eases = calls.iter().zip(&before).filter(is_eased).map(|(kept, _)| kept.count).sum();
         (eases > 0).then(|| Suggestion {

@@ -7,7 +7,10 @@ use crate::{Context, ShellState};
 
 /// Lines for people: each unwrapping step of a command line, and the effects found.
 pub fn describe_command(image: &Image, command: &str, context: &Context) -> Vec<String> {
-    let effects = match shell::analyse(command, Judge::new(image, context).surroundings(ShellState::Fresh)) {
+    let effects = match shell::analyse(
+        command,
+        Judge::new(image, context, Default::default()).surroundings(ShellState::Fresh),
+    ) {
         Ok(effects) => effects,
         Err(error) => return vec![format!("not understood: {}", Shown(&error.to_string()))],
     };

@@ -39,9 +39,20 @@ use places::Places;
 
 /// Judges one tool call. The strictest finding among its actions wins.
 pub fn judge(image: &Image, actions: &[Action<'_>], context: &Context) -> Verdict {
-    let mut judge = Judge::new(image, context);
-    let outcome = actions.iter().try_for_each(|action| judge.action(action));
-    outcome.and_then(|()| judge.findings.verdict(image)).unwrap_or_else(|Failure(verdict)| *verdict)
+    Snapshot::default().judge(image, actions, context)
+}
+
+/// Examines each path once for many calls. It is for calls that are not run, and so change nothing.
+#[derive(Default)]
+pub struct Snapshot(Links);
+
+impl Snapshot {
+    pub fn judge(&mut self, image: &Image, actions: &[Action<'_>], context: &Context) -> Verdict {
+        let mut judge = Judge::new(image, context, std::mem::take(&mut self.0));
+        let outcome = actions.iter().try_for_each(|action| judge.action(action));
+        self.0 = judge.links;
+        outcome.and_then(|()| judge.findings.verdict(image)).unwrap_or_else(|Failure(verdict)| *verdict)
+    }
 }
 
 /// The denial of a call that cannot be judged. It outranks every finding.
@@ -86,8 +97,7 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(image: &'a Image, context: &'a Context) -> Self {
-        let mut links = Links::default();
+    fn new(image: &'a Image, context: &'a Context, mut links: Links) -> Self {
         let places = Places::new(context, &mut links);
         Self {
             image,
