@@ -10,6 +10,8 @@ const SHORTEST: usize = 8;
 const LONGEST: usize = 256;
 
 pub fn in_line(line: &str, ignore: &[String]) -> Option<Objection> {
+    // Most lines have too few digits and capitals to be worth splitting.
+    line.bytes().filter(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase()).nth(3)?;
     joined(&pieces(line).collect::<Vec<_>>(), ignore)
 }
 
