@@ -97,3 +97,20 @@ cases:
     - git push -o --force
     - docker run --network bridge i
     - terraform apply -no-color -state-out=dest.story
+---
+# Rules that were mangled in copying hold as they were meant, and as written.
+policy:
+  files: {deny: ["**/.env ", "$HOME/.gnupg/**", "**/*.key, **/*.pem", "Smith, J – notes/**"]}
+  commands: {deny: ["git\u00a0push", "rm –rf", "npm publish —force", "“make clean”"]}
+  mcp: {deny: [“db/drop”]}
+cases:
+  deny files.deny[0]: [{read: .env}, {read: ".env "}]
+  deny files.deny[1]: [{read: ~/.gnupg/ring}]
+  deny files.deny[2]: [{read: a.key}, {read: a.pem}]
+  deny files.deny[3]: [{read: "Smith, J – notes/a"}]
+  deny commands.deny[0]: [git push]
+  deny commands.deny[1]: [rm -rf a]
+  deny commands.deny[2]: [npm publish --force]
+  deny commands.deny[3]: [make clean]
+  deny mcp.deny[0]: [{mcp: db/drop}]
+  allow: [{read: Smith}, git pull, rm a, npm publish]

@@ -10,6 +10,7 @@ use cyberboar_runtime::{List, RuleRef};
 
 use crate::language::Budget;
 use crate::pattern::glob::rewrite_drive;
+use crate::pattern::slips;
 use crate::policy::Policy;
 
 const BUDGET: usize = 300_000_000;
@@ -31,6 +32,8 @@ pub enum Flaw {
     /// These exceptions lift it wherever it matches as written.
     Lifted(Vec<RuleRef>),
     NeverMatches,
+    /// Mangled in copying. It also holds as these patterns.
+    Slip(Vec<String>),
     /// An exception to no rule.
     LiftsNothing,
     /// The budget ran out here.
@@ -50,6 +53,7 @@ impl fmt::Display for Advisory {
             Flaw::Shadowed(by) => write!(f, "is shadowed by {}", listed(by)),
             Flaw::Lifted(by) => write!(f, "is wholly lifted by {}", listed(by)),
             Flaw::NeverMatches => f.write_str("can never match"),
+            Flaw::Slip(meant) => write!(f, "looks mistyped, and is also read as {meant:?}"),
             Flaw::LiftsNothing => f.write_str("lifts nothing: no deny or ask rule matches these files"),
             Flaw::Unexamined => {
                 f.write_str("and other rules were not examined for shadowing: the policy is too intricate")
@@ -114,14 +118,15 @@ pub(crate) fn find(policy: &Policy) -> Vec<Advisory> {
         budget: Budget::new(BUDGET),
         has_given_up: false,
     };
-    repeats(policy, &mut review);
+    wording(policy, &mut review);
     texts::review(policy, &mut review);
     commands::review(policy, &mut review);
     let pattern = |rule: RuleRef| policy.rules(rule.list)[rule.index as usize].pattern.clone();
     review.flaws.into_iter().map(|(rule, flaw)| Advisory { rule, pattern: pattern(rule), flaw }).collect()
 }
 
-fn repeats(policy: &Policy, review: &mut Review) {
+/// Repeats and slips, which the text alone shows.
+fn wording(policy: &Policy, review: &mut Review) {
     let mut seen = HashMap::new();
     for list in List::ALL {
         let category = list.name().split('.').next();
@@ -133,6 +138,10 @@ fn repeats(policy: &Policy, review: &mut Review) {
             if first != rule {
                 review.contradicted.extend((first.list != list).then_some(first));
                 review.note(rule, Flaw::Repeats(first));
+            } else if let meant = slips::meant(list, &text.pattern)
+                && !meant.is_empty()
+            {
+                review.note(rule, Flaw::Slip(meant));
             }
         }
     }

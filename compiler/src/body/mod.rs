@@ -38,9 +38,7 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
         for (index, RuleText { pattern, .. }) in (0..).zip(policy.rules(list)) {
             use List::*;
             let rule = RuleRef { list, index };
-            slips::check(list, pattern)
-                .map_err(|message| BadPattern { rule: Some(rule), message: message.into() })?;
-            match list {
+            let mut add = |pattern: &str| match list {
                 FilesAllow | FilesAsk | FilesDeny | FilesExcept | FilesReadOnly => {
                     files.add(&mut writer, rule, pattern).map_err(String::from)
                 }
@@ -49,8 +47,10 @@ pub fn build(policy: &Policy) -> Result<Vec<u8>, BadPattern> {
                 }
                 McpAllow | McpAsk | McpDeny => words::add_mcp(&mut mcp, rule, pattern),
                 NetworkAllow | NetworkAsk | NetworkDeny => words::add_host(&mut hosts, rule, pattern),
-            }
-            .map_err(|message| BadPattern { rule: Some(rule), message })?;
+            };
+            add(pattern).map_err(|message| BadPattern { rule: Some(rule), message })?;
+            // A guess that is no valid pattern must not make a valid policy fail.
+            slips::meant(list, pattern).iter().for_each(|meant| _ = add(meant));
         }
     }
 

@@ -14,6 +14,7 @@ fn rules_that_decide_nothing_are_named() {
         ),
         ("files: {allow: [a/b], deny: ['a/**']}", "files.allow[0] is shadowed by files.deny[0]"),
         ("files: {readOnly: [a/b], deny: ['a/**']}", "files.readOnly[0] is shadowed by files.deny[0]"),
+        ("files: {deny: [$HOME/a]}", r#"files.deny[0] looks mistyped, and is also read as ["~/a"]"#),
         ("files: {deny: ['a/[z-a]']}", "files.deny[0] can never match"),
         ("files: {allow: ['a/[.]']}", "files.allow[0] can never match"),
         ("files: {deny: [a/b], except: ['a/*']}", "files.deny[0] is wholly lifted by files.except[0]"),

@@ -89,22 +89,6 @@ fn policies_that_would_outgrow_memory_are_refused() {
     }
 }
 
-#[test]
-fn rules_that_were_mangled_into_stopping_nothing_are_refused() {
-    for (spec, cause) in [
-        ("commands: {deny: ['git\u{a0}push']}", "no-break"),
-        ("commands: {ask: [git push –force]}", "dash"),
-        ("mcp: {deny: [“db/drop”]}", "curly quote"),
-        ("files: {deny: ['**/.env ']}", "white space"),
-        ("files: {readOnly: [\"**/.env\\n\"]}", "white space"),
-        ("files: {deny: [$HOME/.ssh/**]}", "`~/`"),
-        ("files: {ask: ['**/.env, **/*.pem']}", "several patterns"),
-        ("files: {deny: ['a[ ]', 'Smith, J – notes/**']}, commands: {deny: [echo – a]}", "accepted"),
-    ] {
-        assert!(refusal(spec).contains(cause), "{spec}");
-    }
-}
-
 fn refusal(spec: &str) -> String {
     let source =
         format!("{{apiVersion: cyberboar.dev/v1, kind: Policy, metadata: {{name: a}}, spec: {{{spec}}}}}");
