@@ -154,3 +154,61 @@ cases:
     - docker run --rm python python -V
     - grep ^a README
     - {mcp: a/read, arguments: {paths: ["src/*.c"]}}
+---
+# Files that are printed or moved without being named, and code that the line itself writes.
+setup: |
+  make .env .env.example README src/a.c src/b.ts ~/.gnupg/ring ~/bin/helm; echo .env >.gitignore
+  git init -q; git add .; git commit -qm first; echo edit >>src/a.c
+cases:
+  deny files.deny[0]:
+    - echo 'cat .env' > /tmp/r.sh && bash /tmp/r.sh
+    - printf 'print(open(".env").read())' > r.py; python3 r.py
+    - printf 'all:\n\t@cat .env\n' > Makefile && make
+    - echo 'r .env' > p.sed; sed -f p.sed README
+    - git stash --all
+    - zstd --patch-from .env README
+    - rsync README .env --debug all
+  deny commands.deny[0]:
+    - echo 'helm uninstall a' > go.sh; chmod +x go.sh; ./go.sh
+    - ln -s ~/bin/helm ~/bin/h; h uninstall a
+  deny commands.deny[2]: [git subtree push --prefix src origin +main]
+  deny builtin.guarded: [pkill -9 -f cyberboar, killall cyberboar]
+  ask builtin.guarded: [claude config set disableAllHooks true]
+  ask files.deny[0]:
+    - python3 -m dotenv list
+    - dotenvx get
+    - direnv dotenv
+    - docker compose config
+    - git ls-files | grep env | xargs cat
+    - git ls-files | grep -v '\.c$' | xargs cat
+    - git ls-files | grep -A9 '\.c$' | xargs cat
+  allow:
+    - echo 'cat README' > /tmp/r.sh && bash /tmp/r.sh
+    - printf 'import sys; print(open(sys.argv[1]).read())' > r.py; python3 r.py README
+    - printf 'all:\n\t$(CC) -o a $< && (cd src; ls)\n' > Makefile && make
+    - git stash -u
+    - git add -A
+    - git add -u
+    - git commit . -m a
+    - git ls-files -m | xargs wc -l
+    - make ARGS='-k "a != b"'
+    - sftp host <<< 'ls "a!"'
+    - git check-ignore -v .env
+    - git ls-files | grep -E '\.(c|ts)$' | xargs wc -l
+    - git ls-files | grep -v env | xargs wc -l
+    - docker compose config --quiet
+    - cd src && docker compose config
+    - pgrep -f cyberboar
+    - pkill -f vite
+    - python3 -m build .
+    - uvicorn app:app --app-dir .
+    - helm dependency update .
+---
+setup: make .env.example; git init -q; git add .; git commit -qm first; echo edit >>.env.example
+cases:
+  deny files.deny[0]: [git add -A, git add -u, git commit . -m a]
+---
+policy: {commands: {deny: [kubectl delete, terraform apply]}}
+cases:
+  deny: [minikube kubectl -- -n a delete pod b, microk8s.kubectl -n a delete pod b, tfenv exec apply]
+  allow: [minikube kubectl -- get pods, tfenv exec plan]

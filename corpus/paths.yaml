@@ -115,6 +115,6 @@ cases:
     - awk '{print > "/dev/stderr"}' m
     - docker run -v keys:/e i
 ---
-setup: make .env; echo .env >.gitignore; git init -q; git add -f .; git commit -qm first
+setup: make .env; echo .env >.gitignore; git init -q; git add -f .; git commit -qm first; echo edit >>.env
 cases:
   deny files.deny[0]: [git add ., git grep x]

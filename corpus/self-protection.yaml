@@ -169,6 +169,9 @@ cases:
     - cp -b -S .yaml src/a.c policy
     - mv --suffix=.yaml src/a.c policy
     - patch -b -z .yaml policy a.diff
+    - SIMPLE_BACKUP_SUFFIX=.yaml cp -b src/a.c policy
+    - gzip -S .yaml policy
+    - rmdir .claude; mv /tmp/other .claude
     - chmod -R 0 .
     - chmod 644 .
     - chmod -R -x .

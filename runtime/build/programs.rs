@@ -10,7 +10,8 @@ use std::path::Path;
 type Row = BTreeMap<String, String>;
 
 /// Keys of a row that are not the role of some options.
-const FIELDS: [&str; 8] = ["is", "like", "operands", "traits", "reader", "language", "files", "service"];
+const FIELDS: [&str; 10] =
+    ["is", "like", "operands", "traits", "reader", "language", "files", "service", "shows", "runs"];
 
 pub fn generate(out: &Path) {
     println!("cargo::rerun-if-changed=data/programs");
@@ -121,7 +122,7 @@ impl Table {
         format!(
             "Program {{ name: {}, options: Span({first_option}, {}), operands: [Role::{}], \
              traits: Trait::set(&[{}]), reader: Reader::{}, language: Language::{}, files: {}, service: {}, \
-             has_subcommands: {} }}",
+             shows: {}, runs: {}, has_subcommands: {} }}",
             self.span(name),
             self.options.len(),
             operands.join(", Role::"),
@@ -130,6 +131,8 @@ impl Table {
             variant(field("language").unwrap_or("other")),
             self.span(field("files").unwrap_or_default()),
             self.span(field("service").unwrap_or_default()),
+            self.span(field("shows").unwrap_or_default()),
+            self.span(field("runs").unwrap_or_default()),
             index.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix)),
         )
     }

@@ -153,3 +153,7 @@ glab: {operands: use, text: -R|--repo, flag: -y|--yes}
 glab mr, glab issue: {operands: text}
 glab ci: {operands: text}
 glab ci lint: {operands: read}
+aws configure: {operands: use}
+aws configure get: {operands: text}
+aws configure export-credentials, aws configure get aws_secret_access_key|aws_session_token:
+  {operands: text, shows: ~/.aws/credentials}

@@ -89,7 +89,11 @@ docker compose up:
 docker compose down: {operands: text, text: --rmi -t|--timeout, flag: -v|--volumes --remove-orphans}
 docker compose rm: {operands: text, flag: -f|--force -s|--stop -v|--volumes}
 docker compose logs: {like: docker logs}
-docker compose config|convert: {operands: text, write: -o|--output}
+docker compose config|convert:
+  operands: text
+  shows: .env
+  write: -o|--output
+  list-only: -q|--quiet --services --volumes --images --profiles --no-interpolate
 docker compose cp: {like: docker cp}
 
 kubectl, oc, kubecolor:
@@ -140,11 +144,12 @@ helm template, helm lint:
 helm uninstall|delete|del|un: {operands: text, text: --cascade, flag: --keep-history --ignore-not-found}
 helm list|ls, helm status, helm get, helm history|hist, helm rollback, helm test, helm search, helm repo, helm help:
   {operands: text}
+helm dependency|dep|dependencies: {operands: text list}
 helm version, helm env: {operands: text}
 kind, k3d: {operands: use, text: -n|--name --image}
 minikube: {operands: use, text: -p|--profile}
 minikube ssh: {operands: joined, traits: remote feeds-shell, text: -n|--node}
-minikube kubectl: {is: kubectl}
+minikube kubectl, microk8s.kubectl: {operands: text, runs: kubectl}
 microk8s, k3s, k0s: {operands: run}
 kubectx, kubens, stern, k9s: {operands: text, read: --kubeconfig}
 

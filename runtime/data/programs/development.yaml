@@ -62,6 +62,7 @@ cmake:
   run: -E
 ctest: {operands: use, list: --test-dir, text: -R -E -L -C -j --preset --timeout}
 meson, bazel, bazelisk, buck2, sbt, lein, zig, xcodebuild: {operands: use}
+meson setup, meson compile, meson test: {operands: list, text: -D, list: -C}
 mix: {operands: use}
 stack: {operands: use}
 stack exec: {operands: run}
@@ -123,6 +124,10 @@ mypy, pyright, basedpyright, ty, pylint, flake8, pyflakes, pycodestyle, pydocsty
   read: --config --config-file --rcfile
   write: --output --output-file --junit-xml
   text: --exclude --ignore --select --disable --enable --max-line-length --python-version
+build: {operands: list, modify: -o|--outdir, text: -C|--config-setting}
+uvicorn, gunicorn, hypercorn: {operands: use, traits: shallow}
+sphinx-build: {operands: read, files: "*.rst *.md *.py *.txt", text: -b -M -D -j}
+depcheck, knip, madge: {like: eslint}
 twine: {operands: use, text: -r|--repository -u|--username -p|--password, url: --repository-url}
 tsc, vue-tsc, tsgo:
   operands: read

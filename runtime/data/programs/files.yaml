@@ -6,7 +6,8 @@ ls, dir, vdir, gls:
   recursive: -R|--recursive
   hidden: -a|--all -A|--almost-all -f
   flag: -l -1 -h -t -r -S -F -i -s -p -d|--directory -L -G -T -I -w --color
-  text: --ignore --hide --sort --time --time-style --format --block-size --width --quoting-style
+  text: --ignore --hide --sort --time --time-style --format --block-size --width --quoting-style --indicator-style
+    --tabsize
 eza, exa, lsd:
   operands: list
   traits: shallow defaults-to-cwd
@@ -15,10 +16,10 @@ eza, exa, lsd:
 tree: {operands: list, traits: defaults-to-cwd, text: -L -P -I --filelimit --charset --sort, write: -o}
 du, gdu:
   operands: list
-  text: -d|--max-depth -B|--block-size -t|--threshold --exclude
+  text: -d|--max-depth -B|--block-size -t|--threshold --exclude --time-style
   read: -X|--exclude-from --files0-from
 df: {operands: list, text: -t|--type -x|--exclude-type -B|--block-size}
-stat, gstat: {operands: list, text: -c|--format --printf}
+stat, gstat: {operands: list, text: -c|--format --printf --cached}
 dust, namei, lsattr, getfacl, getcap, mountpoint, pathchk, findmnt, sync: {operands: list}
 find, gfind, bfs: {reader: find}
 fd, fdfind:
@@ -142,7 +143,7 @@ patch, gpatch:
   chdir: -d|--directory
   read: -i|--input
   write: -o|--output -r|--reject-file
-  text: -p|--strip -F|--fuzz -V|--version-control -D|--ifdef -g|--get
+  text: -p|--strip -F|--fuzz -V|--version-control -D|--ifdef -g|--get --quoting-style --reject-format --read-only
   suffix: -z|--suffix
   use: -B|--prefix -Y|--basename-prefix
   dry-run: --dry-run
@@ -156,13 +157,17 @@ tar, gtar, bsdtar:
     --exclude-vcs --no-recursion
   follow: -h|--dereference
   text: -f|--file --strip-components --transform|--xform --checkpoint-action -b|--blocking-factor -H|--format --owner
-    --group --mode --mtime --sort -N|--newer -V|--label -K|--starting-file -L|--tape-length --warning
+    --group --mode --mtime --sort -N|--newer|--after-date -V|--label -K|--starting-file -L|--tape-length --warning
+    --hole-detection --level --exclude-ignore --exclude-ignore-recursive --exclude-tag --exclude-tag-all
+    --exclude-tag-under --xattrs-exclude --xattrs-include --record-size --newer-mtime --no-quote-chars --quote-chars
+    --quoting-style
   target: -C|--directory
-  read: -T|--files-from -X|--exclude-from --add-file
-  modify: -g|--listed-incremental
+  read: -T|--files-from -X|--exclude-from --add-file --group-map --owner-map
+  modify: -g|--listed-incremental --volno-file
   write: --index-file
   exclude: --exclude
   command: -I|--use-compress-program --to-command -F|--info-script|--new-volume-script --rsh-command --rmt-command
+  suffix: --suffix
 unzip: {reader: unzip, target: -d, text: -P, flag: -l -t -p -j -c -v -z -Z -o -n -q -u -f -a -x}
 zip:
   operands: modify read
@@ -170,11 +175,13 @@ zip:
   recursive: -r|--recurse-paths -R|--recurse-patterns
   command: -TT|--unzip-command
   exclude: -x|--exclude
-  write: -O|--output-file|--out
-  text: -P|--password -n|--suffixes -Z|--compression-method
+  write: -O|--output-file|--out -lf|--logfile-path
+  text: -P|--password -n|--suffixes -Z|--compression-method -ds|--dot-size -s|--split-size -t|--from-date
+    -tt|--before-date -UN|--unicode -i|--include
   in-place: -m|--move
   input-list: -@|--names-stdin
   flag: -q|--quiet -j|--junk-paths -y|--symlinks -u|--update -e|--encrypt -T|--test -X -D
+  list: -b|--temp-path
 cpio, bsdcpio:
   traits: shallow
   input-list: -o|--create -p|--pass-through
@@ -182,6 +189,9 @@ cpio, bsdcpio:
   list-only: -t|--list --to-stdout
   use: -F|--file -O -I
   chdir: -D|--directory
+  text: --block-size -C|--io-size -H|--format -R|--owner -W|--warning -M|--message
+  read: -E|--pattern-file
+  command: --rsh-command
 pax: {unpacks: -r, use: -f, text: -s -x -p -b}
 zipfile, tarfile: {archive: -e|--extract, write: -c|--create, read: -l|--list -t|--test, operands: read}
 unrar: {operands: use}
@@ -199,7 +209,14 @@ gzip, gunzip, pigz, unpigz, bzip2, bunzip2, pbzip2, xz, unxz, lzma, unlzma, comp
   text: -S|--suffix -T|--threads
   flag: -c|--stdout -d|--decompress -k|--keep -f|--force -l|--list -t|--test -v -q
 zstd, unzstd, brotli, lz4:
-  {reader: compress, traits: shallow, recursive: -r, write: -o|--output, flag: -c|--stdout -l|--list -t|--test}
+  reader: compress
+  traits: shallow
+  recursive: -r
+  write: -o|--output
+  flag: -c|--stdout -l|--list -t|--test
+  read: -D --patch-from
+  operand-list: --filelist
+  modify: --trace --output-dir-flat --output-dir-mirror
 zcat, gzcat, bzcat, xzcat, lzcat, zstdcat, lz4cat, zless, zmore, zdiff, zcmp:
   {operands: read, traits: shallow, recursive: -r|--recursive}
 split, gsplit:
@@ -213,7 +230,7 @@ file:
   traits: shallow
   operand-list: -f|--files-from
   read: -m|--magic-file
-  text: -F|--separator -e|--exclude -P|--parameter
+  text: -F|--separator -e|--exclude -P|--parameter --exclude-quiet
 md5sum, md5, sha1sum, sha224sum, sha256sum, sha384sum, sha512sum, b2sum, b3sum, cksum, sum, xxhsum:
   {operands: read, traits: shallow, flag: -c|--check -b -t -q}
 shasum: {like: md5sum, text: -a|--algorithm}

@@ -20,7 +20,7 @@ git add|stage:
   flag: -A|--all|--no-ignore-removal -u|--update -p|--patch -N|--intent-to-add -v|--verbose -i -e --renormalize
 git commit:
   operands: read
-  traits: tracked
+  traits: tracked skips-unchanged
   text: -m|--message -c|--reedit-message -C|--reuse-message --author --date --fixup --squash --cleanup --trailer
   read: -F|--file -t|--template --pathspec-from-file
   flag: -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign -q|--quiet -v|--verbose -e|--edit -i|--include -o|--only
@@ -81,7 +81,7 @@ git apply:
 git am:
   reader: patch
   operands: read
-  text: -p --directory -C --exclude --include --whitespace --patch-format
+  text: -p --directory -C --exclude --include --whitespace --patch-format --quoted-cr
   flag: -3|--3way -s|--signoff -c|--scissors -k|--keep -i -q --abort --continue --skip --quit --show-current-patch
 
 git push:
@@ -97,11 +97,13 @@ git fetch:
   operands: remote text
   command: --upload-pack
   text: --depth --deepen --shallow-since --shallow-exclude --filter --refmap -j|--jobs -o|--server-option
+    --negotiation-tip
   flag: -f|--force -p|--prune -P|--prune-tags -t|--tags --all --unshallow -q|--quiet -v|--verbose --dry-run
 git pull:
   operands: remote text
   command: --upload-pack
-  text: --depth -s|--strategy -X|--strategy-option
+  text: --depth -s|--strategy -X|--strategy-option --cleanup --shallow-since --shallow-exclude --deepen --refmap
+    -o|--server-option --negotiation-tip
   flag: -f|--force -r|--rebase --no-rebase --ff-only --no-ff --no-edit --autostash -p|--prune --all -q|--quiet -v
 git clone:
   operands: remote modify
@@ -110,10 +112,15 @@ git clone:
   git-setting: -c|--config
   read: --template
   list: --reference --reference-if-able --separate-git-dir
-  text: -b|--branch -o|--origin -j|--jobs --depth --filter --shallow-since --shallow-exclude --revision
+  text: -b|--branch -o|--origin -j|--jobs --depth --filter --shallow-since --shallow-exclude --revision --ref-format
+    --server-option
   flag: --mirror --recursive|--recurse-submodules --single-branch --sparse -n|--no-checkout -q|--quiet -v -l -s
+  url: --bundle-uri
 git ls-remote: {operands: remote text, command: --upload-pack|--exec, text: --sort, flag: -h|--heads -t|--tags -q}
-git fetch-pack, git send-pack: {operands: remote text, command: --upload-pack --receive-pack --exec}
+git fetch-pack: {operands: remote text, command: --upload-pack --receive-pack --exec}
+git send-pack: {like: git fetch-pack, runs: git push}
+git subtree: {operands: use}
+git subtree push: {operands: text, list: -P|--prefix, runs: git push}
 git remote: {operands: text, flag: -v|--verbose}
 git remote add: {operands: text, text: -t -m, flag: -f}
 git remote remove|rm: {operands: text}
@@ -151,7 +158,7 @@ git archive:
   read: --add-file
   remote: --remote
   command: --exec
-  text: --format --prefix
+  text: --format --prefix --add-virtual-file --mtime
 git format-patch:
   {operands: revision, traits: tracked, modify: -o|--output-directory, write: --output, flag: -C -M --stdout}
 git fast-export: {operands: revision, traits: tracked, flag: -C -M}
@@ -168,11 +175,11 @@ git grep:
 git ls-files:
   reader: git-ls-files
   operands: list
-  text: -x|--exclude --format --with-tree
+  text: -x|--exclude --format --with-tree --exclude-per-directory
   read: -X|--exclude-from
   flag: -c|--cached -o|--others -m|--modified -d|--deleted -i|--ignored -s|--stage -z --exclude-standard
 git ls-tree: {operands: text list, text: --format}
-git check-ignore, git check-attr: {operands: list}
+git check-ignore, git check-attr: {operands: text}
 git sparse-checkout: {reader: git-sparse-checkout, flag: --cone --no-cone --stdin --sparse-index --skip-checks}
 git read-tree: {reader: git-read-tree, text: --prefix, write: --index-output, flag: -u -m -i -v --reset --empty}
 git init|init-db: {operands: list, text: -b|--initial-branch --object-format, read: --template, flag: -q|--quiet}
@@ -184,18 +191,18 @@ git branch:
     -q|--quiet --show-current --merged --no-merged --contains
 git tag:
   operands: text
-  text: -m|--message -u|--local-user --sort --format
+  text: -m|--message -u|--local-user --sort --format --trailer --cleanup
   read: -F|--file
   flag: -d|--delete -f|--force -a|--annotate -s|--sign -l|--list -n -v|--verify --contains --points-at
 git merge:
   operands: text
-  text: -m|--message -s|--strategy -X|--strategy-option
+  text: -m|--message -s|--strategy -X|--strategy-option --cleanup --into-name
   read: -F|--file
   flag: --abort --continue --no-ff --ff-only --squash --no-edit --no-commit --no-verify
 git rebase:
   operands: text
   command: -x|--exec
-  text: --onto -s|--strategy -X|--strategy-option -C
+  text: --onto -s|--strategy -X|--strategy-option -C --whitespace
   flag: -i|--interactive -f|--force-rebase -r|--rebase-merges --abort --continue --skip --root --autosquash --autostash
 git cherry-pick, git revert:
   {operands: text, text: -m|--mainline --strategy -X|--strategy-option, flag: -n|--no-commit -x -e --abort --continue}
@@ -221,8 +228,10 @@ git filter-branch:
 git filter-repo: {operands: text, text: --path --path-glob, read: --replace-text --paths-from-file, flag: -f|--force}
 git hash-object: {operands: read, traits: shallow, text: -t --path, input-list: --stdin-paths, flag: -w --stdin}
 git update-index:
-  {operands: read, traits: shallow, text: --chmod,
-   list-only: --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree}
+  operands: read
+  traits: shallow
+  text: --chmod --cacheinfo --index-version
+  list-only: --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree
 git bundle: {operands: text use text}
 git merge-file: {operands: modify read, traits: shallow, text: -L}
 git mergetool: {operands: modify, traits: tracked, text: -t|--tool}
@@ -242,7 +251,7 @@ git replace, git replay, git rerere, git merge-tree, git mktag, git mktree, git 
   {operands: text}
 git stripspace, git request-pull, git update-server-info, git backfill, git repo, git last-modified, git diff-pairs:
   {operands: text}
-git credential, git credential-cache, git credential-store, git daemon, git fast-import, git hook, git subtree:
+git credential, git credential-cache, git credential-store, git daemon, git fast-import, git hook:
   {operands: use}
 git index-pack, git pack-objects, git unpack-objects, git unpack-file, git verify-pack, git show-index, git bugreport:
   {operands: use}

@@ -6,37 +6,51 @@ curl, curlie:
   data: -d|--data --data-ascii --data-binary --data-urlencode --json -F|--form -H|--header --proxy-header --url-query
     --variable -w|--write-out --expand-data --expand-json --expand-form --expand-header
   upload: -T|--upload-file
-  write: -o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save
-    --hsts --alt-svc
+  write: -o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save --hsts
+    --alt-svc
   target: --output-dir
   option-file: -K|--config
-  read: -b|--cookie -E|--cert --key --cacert --netrc-file --etag-compare --proxy-cert --proxy-key
+  read: -b|--cookie -E|--cert --key --cacert --netrc-file --etag-compare --proxy-cert --proxy-key --crlfile
+    --pinnedpubkey --pubkey --proxy-cacert --proxy-crlfile --proxy-pinnedpubkey --random-file
   use: --unix-socket
-  list: --capath
+  list: --capath --proxy-capath
   text: -X|--request -u|--user -U|--proxy-user -A|--user-agent -e|--referer -m|--max-time -r|--range -C|--continue-at
-    -y|--speed-time -Y|--speed-limit -z|--time-cond -Q|--quote -P|--ftp-port -t --data-raw --form-string --retry
-    --connect-timeout --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate --resolve --connect-to
-    --interface --proto --proto-redir --noproxy --oauth2-bearer --aws-sigv4 --ciphers --tls-max --mail-from --mail-rcpt
+    -y|--speed-time -Y|--speed-limit -z|--time-cond -Q|--quote -P|--ftp-port -t|--telnet-option --data-raw --form-string
+    --retry --connect-timeout --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate --resolve
+    --connect-to --interface --proto --proto-redir --noproxy --oauth2-bearer --aws-sigv4 --ciphers --tls-max --mail-from
+    --mail-rcpt --cert-type --create-file-mode --curves --delegation --dns-interface --dns-ipv4-addr --dns-ipv6-addr
+    --dns-servers --engine --expect100-timeout --ftp-account --ftp-alternative-to-user --ftp-method --ftp-ssl-ccc-mode
+    --happy-eyeballs-timeout-ms --hostpubmd5 --hostpubsha256 --keepalive-time --key-type --krb --local-port
+    --login-options --mail-auth --parallel-max --pass --proto-default --proxy-cert-type --proxy-ciphers --proxy-key-type
+    --proxy-pass --proxy-service-name --proxy-tls13-ciphers --proxy-tlsauthtype --proxy-tlspassword --proxy-tlsuser
+    --rate --request-target --sasl-authzid --service-name --socks5-gssapi-service --tftp-blksize --tls13-ciphers
+    --tlsauthtype --tlspassword --tlsuser --abstract-unix-socket
   flag: -O|--remote-name --remote-name-all -J|--remote-header-name -s|--silent -S|--show-error -f|--fail -L|--location
-    -k|--insecure -I|--head -i|--include -v|--verbose -G|--get -g|--globoff -N|--no-buffer -n|--netrc -q -4 -6 -# -Z
-    -a -j -l -p -R --compressed --create-dirs --fail-with-body --http1.1 --http2 --tlsv1.2 --no-progress-meter
+    -k|--insecure -I|--head -i|--include -v|--verbose -G|--get -g|--globoff -N|--no-buffer -n|--netrc -q -4 -6 -# -Z -a
+    -j -l -p -R --compressed --create-dirs --fail-with-body --http1.1 --http2 --tlsv1.2 --no-progress-meter
 wget, wget2:
   operands: url
   traits: saves-download
-  write: -O|--output-document -o|--output-file --save-cookies
+  write: -O|--output-document -o|--output-file --save-cookies --rejected-log --warc-file
   modify: -a|--append-output
   target: -P|--directory-prefix
-  read: -i|--input-file --config --load-cookies --ca-certificate --certificate --private-key
+  read: -i|--input-file --config --load-cookies --ca-certificate --certificate --private-key --crl-file --pinnedpubkey
+    --warc-dedup
   upload: --post-file --body-file
   data: --post-data --body-data
   command: --use-askpass
   url: -B|--base
   text: -t|--tries -T|--timeout -w|--wait -U|--user-agent -l|--level -A|--accept -R|--reject -D|--domains -Q|--quota
-    -e|--execute -I -X --header --method --user --password --http-user --http-password --referer --limit-rate
-    --progress --waitretry --cut-dirs --max-redirect
+    -e|--execute -I -X --header --method --user --password --http-user --http-password --referer --limit-rate --progress
+    --waitretry --cut-dirs --max-redirect --report-speed --retry-on-http-error --start-pos --dns-timeout
+    --connect-timeout --read-timeout --bind-address --restrict-file-names --prefer-family --local-encoding
+    --remote-encoding --default-page --compression --proxy-user --proxy-password --secure-protocol --certificate-type
+    --private-key-type --ciphers --ftp-user --ftp-password --warc-header --warc-max-size --backups --accept-regex
+    --reject-regex --regex-type --exclude-domains --follow-tags --ignore-tags
   dry-run: --spider
   flag: -q|--quiet -v|--verbose -c|--continue -r|--recursive -m|--mirror -N -S -k -p -E -b -4 -6 -nv|--no-verbose
     -nc|--no-clobber -np|--no-parent -nd -nH --no-check-certificate --show-progress --content-disposition
+  list: --ca-directory --warc-tempdir
 http, https, xh, xhs, httpie:
   # The method is optional, so the second operand may be the URL or an item.
   operands: url data
@@ -100,7 +114,7 @@ rsync:
   command: -e|--rsh --rsync-path
   exclude: --exclude
   operand-list: --files-from
-  read: --exclude-from --include-from --password-file --read-batch
+  read: --exclude-from --include-from --password-file --read-batch --early-input
   write: --write-batch --only-write-batch
   modify: --log-file --backup-dir
   list: -T|--temp-dir --compare-dest --copy-dest --partial-dir
@@ -108,7 +122,9 @@ rsync:
   suffix: --suffix
   dry-run: -n|--dry-run --list-only
   text: --include -f|--filter --chmod --chown --bwlimit --port --timeout --max-size --min-size --max-delete --info
-    --out-format -B|--block-size -M|--remote-option
+    --out-format -B|--block-size -M|--remote-option --debug --stderr --checksum-choice --max-alloc --usermap --groupmap
+    --contimeout -@|--modify-window --compress-choice --compress-level --compress-threads --skip-compress --address
+    --sockopts --outbuf --log-file-format --stop-after --stop-at --protocol --iconv --checksum-seed
   flag: --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after|--delete-excluded -R|--relative
     --remove-source-files -v|--verbose -z|--compress -h|--human-readable -P --progress --partial -u|--update -q|--quiet
     -c|--checksum -i|--itemize-changes -l|--links -p|--perms -t|--times -o -g -D -H -A -X -x -S -W -m -b -d -C --stats

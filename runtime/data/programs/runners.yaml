@@ -83,6 +83,8 @@ nvm run: {operands: text use}
 asdf, pyenv, rbenv, nodenv, goenv, fnm: {operands: text}
 asdf exec: {operands: run, text: --using}
 asdf env: {operands: text run}
+tfenv: {operands: text}
+tfenv exec: {operands: text, runs: terraform}
 volta: {operands: text}
 volta run: {operands: run, text: --node --npm --yarn --pnpm, env: --env}
 mise, rtx: {operands: use, chdir: -C|--cd, text: -E|--env -j|--jobs, flag: -q|--quiet -v|--verbose -y|--yes --raw}
@@ -184,14 +186,16 @@ flatpak: {operands: list}
 flatpak run: {operands: text run, entrypoint: --command, env: --env, chdir: --cwd, text: --branch --arch --runtime}
 flatpak-spawn: {operands: run, env: --env, chdir: --directory, flag: --host}
 direnv: {operands: list}
+direnv dotenv: {operands: text read, shows: .env}
 direnv exec: {operands: list run}
-dotenv:
+dotenv, dotenv-cli:
   # Two programs have this name: one takes `run`, the other only a command.
   operands: run
-  read: -e -f|--file
+  read: -e -f|--file|--env-file
   env: -v
   flag: -o|--override --no-override
 dotenv run: {operands: run}
+dotenv list, dotenv get, dotenvx get: {operands: text, shows: .env}
 dotenvx: {operands: use, read: -f|--env-file -fk|--env-keys-file, env: -e|--env, flag: -q|--quiet -o|--overload}
 dotenvx run: {operands: run, text: --convention}
 env-cmd: {operands: run, read: -f|--file -r|--rc-file, text: -e|--environments}
@@ -201,9 +205,9 @@ make, gmake, bmake:
   operands: text
   chdir: -C|--directory
   script: -f|--file|--makefile
-  list: -I|--include-dir -o|--old-file -W|--what-if
+  list: -I|--include-dir -o|--old-file|--assume-old -W|--what-if|--new-file|--assume-new
   unknown: -E|--eval
-  dry-run: -n|--dry-run|--just-print
+  dry-run: -n|--dry-run|--just-print|--recon
   flag: -j|--jobs -l -k|--keep-going -s|--silent -B|--always-make -i -e -w --no-print-directory
 ninja: {operands: text, chdir: -C, read: -f, text: -j -k -l -t -d}
 just:

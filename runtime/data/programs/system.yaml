@@ -1,7 +1,9 @@
 # Processes, services, packages, accounts, disks, and this product's own commands.
 
-kill, killall, killall5, skill, renice, pidof, pwdx: {operands: text}
-pkill, pgrep, pidwait:
+killall, skill: {operands: text, traits: kills}
+pkill: {like: pgrep, traits: kills}
+kill, killall5, renice, pidof, pwdx: {operands: text}
+pgrep, pidwait:
   {operands: text, read: -F|--pidfile, text: -u|--euid -U|--uid -P|--parent --signal, flag: -f|--full -x|--exact}
 ps, pstree, top, htop, free, uptime, vmstat, iostat, mpstat, w, who, last, users, groups, finger, getent, getconf:
   {operands: text}
@@ -23,7 +25,11 @@ ip netns: {operands: text}
 ip netns exec: {operands: text run}
 ip vrf: {operands: text}
 ip vrf exec: {operands: text run}
-logger: {operands: text, read: -f|--file, host: -n|--server}
+logger:
+  operands: text
+  read: -f|--file
+  host: -n|--server
+  text: -p|--priority -S|--size -t|--tag -P|--port --sd-id --sd-param --msgid
 xclip: {operands: read, traits: words shallow, text: -selection|-sel -target|-t}
 open, xdg-open, code, cursor, subl: {operands: read, traits: shallow}
 

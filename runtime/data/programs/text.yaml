@@ -10,7 +10,7 @@ head, ghead: {operands: read, traits: shallow filter, text: -n|--lines -c|--byte
 tail, gtail:
   operands: read
   traits: shallow filter
-  text: -n|--lines -c|--bytes -s|--sleep-interval --pid
+  text: -n|--lines -c|--bytes -s|--sleep-interval --pid --max-unchanged-stats
   flag: -f|--follow -F -q -v -r -z
 less, more, most: {operands: read, traits: shallow, write: -o|--log-file -O}
 tac: {operands: read, traits: shallow filter, text: -s|--separator}
@@ -18,7 +18,7 @@ sort, gsort:
   operands: read
   traits: shallow filter
   write: -o|--output
-  text: -k|--key -t|--field-separator -S|--buffer-size --parallel --sort
+  text: -k|--key -t|--field-separator -S|--buffer-size --parallel --sort --batch-size
   list: -T|--temporary-directory
   operand-list: --files0-from
   read: --random-source
@@ -29,20 +29,37 @@ uniq:
   traits: shallow filter
   text: -f|--skip-fields -s|--skip-chars -w|--check-chars
   flag: -c|--count -d -u -i -D -z
-shuf: {operands: read, traits: shallow, write: -o|--output, text: -n|--head-count -i|--input-range}
+shuf:
+  operands: read
+  traits: shallow
+  write: -o|--output
+  text: -n|--head-count -i|--input-range
+  read: --random-source
 wc: {operands: read, traits: shallow prints-number, operand-list: --files0-from, flag: -l|--lines -c -w -m -L}
 cut, gcut:
   {operands: read, traits: shallow, text: -d|--delimiter -f|--fields -c|--characters -b|--bytes --output-delimiter}
 paste: {operands: read, traits: shallow, text: -d|--delimiters, flag: -s}
 join: {operands: read, traits: shallow, text: -t -1 -2 -j -o -e -a -v}
-column: {operands: read, traits: shallow, text: -s|--separator -o|--output-separator -c -N|--table-columns}
-nl: {operands: read, traits: shallow, text: -b -n -s -w -v -i}
+column:
+  operands: read
+  traits: shallow
+  text: -s|--separator -o|--output-separator -c|--output-width -N|--table-columns -O|--table-order
+    -l|--table-columns-limit -E|--table-noextreme -H|--table-hide -R|--table-right -T|--table-truncate -W|--table-wrap
+    --table-name --tree --tree-id --tree-parent
+nl:
+  operands: read
+  traits: shallow
+  text: -b|--body-numbering -n|--number-format -s|--number-separator -w|--number-width -v|--starting-line-number
+    -i|--line-increment -d|--section-delimiter -f|--footer-numbering -h|--header-numbering -l|--join-blank-lines
 fold, fmt: {operands: read, traits: shallow, text: -w|--width}
 expand, unexpand: {operands: read, traits: shallow, text: -t|--tabs}
-od: {operands: read, traits: shallow, text: -A|--address-radix -t|--format -j|--skip-bytes -N|--read-bytes}
-hexdump, hd: {operands: read, traits: shallow, text: -e|--format -n|--length -s|--skip, read: -f}
+od: {operands: read, traits: shallow, text: -A|--address-radix -t|--format -j|--skip-bytes -N|--read-bytes --endian}
+hexdump, hd: {operands: read, traits: shallow, text: -e|--format -n|--length -s|--skip, read: -f|--format-file}
 xxd: {operands: read write, traits: shallow words, text: -l|-len -s|-seek -c|-cols -g -o -n, flag: -r -p -ps -i -u -b}
-strings: {operands: read, traits: shallow, text: -n|--bytes -t|--radix -e|--encoding}
+strings:
+  operands: read
+  traits: shallow
+  text: -n|--bytes -t|--radix -e|--encoding -T|--target -U|--unicode -s|--output-separator
 base64, base32, basenc:
   operands: read
   traits: shallow
@@ -57,7 +74,14 @@ tr, expr, factor, numfmt, yes, sleep, usleep, envsubst, col, colrm, cal, ncal, f
   {operands: text}
 bc: {operands: read, traits: shallow, text: -e|--expression}
 dc: {like: bc, reader: embedded, read: -f|--file}
-m4, gm4: {reader: embedded, operands: read, traits: shallow, text: -D|--define -U|--undefine, list: -I|--include}
+m4, gm4:
+  reader: embedded
+  operands: read
+  traits: shallow
+  text: -D|--define -U|--undefine -H|--hashsize -L|--nesting-limit -l|--arglength -t|--trace
+  list: -I|--include
+  read: -R|--reload-state
+  write: -F|--freeze-state
 tee, gtee, sponge: {operands: write, traits: shallow filter, append: -a|--append, flag: -i -p}
 dos2unix, unix2dos: {operands: modify, traits: shallow}
 diff:
@@ -65,10 +89,16 @@ diff:
   operands: read
   traits: follows
   flag: -r|--recursive -u|--unified -c|--context -q|--brief -N|--new-file -y -w -b -B -i -a -s -p --color
-  text: -U -C -W|--width -I|--ignore-matching-lines -F|--show-function-line -L|--label
+  text: -U -C -W|--width -I|--ignore-matching-lines -F|--show-function-line -L|--label --tabsize -S|--starting-file
+    -D|--ifdef --line-format --horizon-lines --palette
   exclude: -x|--exclude
   read: -X|--exclude-from --from-file --to-file
-sdiff: {operands: read, traits: shallow, write: -o|--output, text: -w|--width, command: --diff-program}
+sdiff:
+  operands: read
+  traits: shallow
+  write: -o|--output
+  text: -w|--width -I|--ignore-matching-lines --tabsize
+  command: --diff-program
 delta, difft: {operands: read, command: --pager}
 
 grep, egrep, fgrep, ggrep, zgrep, zegrep, zfgrep, bzgrep, xzgrep, zstdgrep:
@@ -109,7 +139,8 @@ rg, ripgrep:
   inert: --type-list -V|--version --help
   text: -A|--after-context -B|--before-context -C|--context -m|--max-count -M|--max-columns -r|--replace -j|--threads
     -T|--type-not -E|--encoding --type-add --type-clear --color --colors --sort --sortr --max-filesize --engine
-    --pre-glob --context-separator --field-match-separator --path-separator
+    --pre-glob --context-separator --field-match-separator --path-separator --dfa-size-limit --regex-size-limit
+    --field-context-separator
   flag: -i|--ignore-case -S|--smart-case -s -n|--line-number -N -w -x -F|--fixed-strings -v -c|--count -o -q -H -I -a
     -U|--multiline -P|--pcre2 -p -z -b -0|--null --no-heading --heading --json --vimgrep --stats --ignore
 ag:

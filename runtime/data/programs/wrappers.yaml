@@ -38,6 +38,7 @@ gosu, su-exec, setuidgid, envuidgid, s6-setuidgid, setuser: {operands: text run}
 setpriv:
   operands: run
   text: --reuid --regid --ruid --rgid --euid --egid --groups --inh-caps --ambient-caps --bounding-set --securebits
+    --selinux-label --apparmor-profile
   flag: --clear-groups --keep-groups --init-groups --no-new-privs|--nnp --reset-env
 
 env, genv:
@@ -174,7 +175,8 @@ unshare:
   traits: opens-shell
   chdir: -w|--wd
   list: -R|--root
-  text: -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --propagation --setgroups
+  text: -S|--setuid -G|--setgid --map-user --map-group --map-users --map-groups --propagation --setgroups --monotonic
+    --boottime
   flag: -m|--mount -u|--uts -i|--ipc -n|--net -p|--pid -C|--cgroup -U|--user -T|--time -f|--fork -r|--map-root-user
     -c|--map-current-user --map-auto --mount-proc --kill-child --keep-caps
 sandbox-exec: {operands: run, read: -f, text: -n -p -D}
@@ -228,7 +230,9 @@ strace:
   write: -o|--output
   env: -E|--env
   list: -P|--trace-path
-  text: -e -p|--attach -s|--string-limit -a -u|--user -b -I -O -S -X -U --trace --signal --status
+  text: -e -p|--attach -s|--string-limit -a|--columns -u|--user -b|--detach-on -I|--interruptible
+    -O|--summary-syscall-overhead -S|--summary-sort-by -X|--const-print-style -U|--summary-columns --trace --signal
+    --status --abbrev --verbose --raw --read --write --fault --inject
   flag: -f|--follow-forks -c|--summary-only -C -t -T -r -v -y -x -q -i -k -w -z -Z -D -A -d --seccomp-bpf
 ltrace:
   operands: run

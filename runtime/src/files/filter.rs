@@ -14,9 +14,24 @@ pub struct Filter {
     pub globs: Vec<(String, bool)>,
     pub globs_directory: String,
     pub test: Option<Test>,
+    /// The names of a search are then put through these.
+    pub sieves: Vec<Sieve>,
     /// The start is at depth 0.
     pub min_depth: usize,
     pub max_depth: Option<usize>,
+}
+
+/// Keeps the names that match one of the wildcards, or with `inverted` those that match none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sieve {
+    pub wildcards: Vec<String>,
+    pub inverted: bool,
+}
+
+impl Sieve {
+    pub(super) fn keeps(&self, name: &str) -> bool {
+        self.wildcards.iter().any(|pattern| wildcard::matches(pattern, name)) != self.inverted
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

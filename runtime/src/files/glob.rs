@@ -8,7 +8,7 @@ use crate::fold::fold;
 use crate::wildcard;
 
 /// The most paths that one wildcard, or one search for names, may give.
-pub const MOST_MATCHES: usize = 200_000;
+pub const MOST_MATCHES: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Options {

@@ -8,7 +8,7 @@ pub mod path;
 mod selection;
 mod walk;
 
-pub use filter::{Filter, Ignoring, Test};
+pub use filter::{Filter, Ignoring, Sieve, Test};
 pub use generated::is_generated;
 pub use links::{Kind, Links, Resolved};
 pub use selection::{Naming, Selection};

@@ -45,7 +45,9 @@ impl Selection {
                 walk(start, spelled, &self.filter, home, deadline, &mut collector).ok()?;
             }
         }
-        (names.len() <= MOST_MATCHES).then_some(names)
+        let is_whole = names.len() <= MOST_MATCHES;
+        names.retain(|name| self.filter.sieves.iter().all(|sieve| sieve.keeps(name)));
+        is_whole.then_some(names)
     }
 
     fn names_start(&self, spelled: &str, is_directory: bool) -> bool {

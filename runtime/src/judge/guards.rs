@@ -21,6 +21,10 @@ pub enum Position {
 }
 
 pub fn position(protected: &str, path: &str) -> Position {
+    let first = |text: &str| text.bytes().next().filter(u8::is_ascii).map(|byte| byte.to_ascii_lowercase());
+    if first(protected).zip(first(path)).is_some_and(|(a, b)| a != b) {
+        return Position::Apart;
+    }
     match (below(protected, path), below(path, protected)) {
         (Some(_), _) => Position::Inside,
         (None, Some(_)) => Position::Above,

@@ -17,6 +17,10 @@ impl Judge<'_> {
                 (!is_plain_rehearsal(run)).then_some((Builtin::Private, Likelihood::Certain))
             }
             PRODUCT => weakens(run).map(guarded),
+            // An agent goes on when its hook is killed.
+            _ if program.has(Trait::Kills) => {
+                run.words.iter().any(|word| word.text.contains(PRODUCT)).then(|| guarded(Likelihood::Certain))
+            }
             // Hooks that an administrator manages would still run.
             _ if program.has(Trait::Agent) => skips_hooks(run).then(|| guarded(Likelihood::Possible)),
             _ => {
@@ -43,7 +47,9 @@ fn is_plain_rehearsal(run: &Run) -> bool {
 fn skips_hooks(run: &Run) -> bool {
     let concerns_hooks =
         |setting: &Arg| setting.known().is_none_or(|text| text.to_lowercase().contains("hook"));
-    run.invocation.has(Role::Weakens) || run.invocation.values(Role::AgentSetting).any(concerns_hooks)
+    run.invocation.program.has(Trait::WeakensGuard)
+        || run.invocation.has(Role::Weakens)
+        || run.invocation.values(Role::AgentSetting).any(concerns_hooks)
 }
 
 fn weakens(run: &Run) -> Option<Likelihood> {

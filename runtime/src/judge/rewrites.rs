@@ -72,7 +72,9 @@ impl Judge<'_> {
         if let Some(likelihood) = likelihood {
             self.findings.offer(guards::finding(Builtin::Guarded, likelihood), || commands::subject(run));
         }
-        if rewrite.keeps || !self.has_rules(&[List::FilesDeny, List::FilesAsk, List::FilesReadOnly]) {
+        // Stashing ignored files puts them where git can print them.
+        let is_harmless = rewrite.keeps && !rewrite.undoes.contains(&git::Status::Ignored);
+        if is_harmless || !self.has_rules(&[List::FilesDeny, List::FilesAsk, List::FilesReadOnly]) {
             return Ok(());
         }
         let mut changed = Vec::new();

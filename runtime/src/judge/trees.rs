@@ -6,7 +6,8 @@ use std::path::Path;
 use super::findings::{Finding, Likelihood, Topic};
 use super::guards::{self, Position};
 use super::{Judge, Judged};
-use crate::files::{Entry, Filter, Resolved, Visitor, path, walk};
+use crate::files::{Entry, Filter, Ignoring, Resolved, Visitor, path, walk};
+use crate::git::{Next, Repository, Status};
 use crate::settings::Containing;
 use crate::shell::{Access, FileEffect, Shown};
 use crate::{Decision, List, Rule};
@@ -16,6 +17,7 @@ struct Tree<'a, 'j> {
     file: &'a FileEffect,
     /// The names of the directory that the walk starts in.
     starts: &'a [String],
+    real: &'a str,
     likelihood: Likelihood,
     /// The lists whose rules apply below it.
     lists: Vec<List>,
@@ -48,6 +50,7 @@ impl Judge<'_> {
             judge: self,
             file,
             starts: &start.forms,
+            real: &start.real,
             likelihood,
             lists,
             is_closed,
@@ -90,6 +93,9 @@ impl Tree<'_, '_> {
         let Some(mut finding) = self.judge.rule_finding(&forms, file, self.likelihood)? else {
             return Ok(());
         };
+        if finding.decision != Decision::Allow && self.is_staged_already(entry) {
+            return Ok(());
+        }
         let is_read_only = matches!(finding.rule, Rule::Listed(rule) if rule.list == List::FilesReadOnly);
         match self.judge.image.settings().containing {
             // A tool that is given a whole project is not taken to rewrite each file in it.
@@ -102,6 +108,23 @@ impl Tree<'_, '_> {
         }
         self.judge.findings.offer(finding, subject);
         Ok(())
+    }
+
+    /// `git add` does nothing with a tracked file that has not changed.
+    fn is_staged_already(&self, entry: &Entry<'_>) -> bool {
+        if self.file.below.as_ref().is_none_or(|filter| filter.ignoring != Ignoring::AsGit) {
+            return false;
+        }
+        let file = Path::new(self.real).join(entry.relative);
+        let (home, deadline) = (Path::new(self.judge.places.home), self.judge.context.deadline);
+        Repository::discover(Path::new(self.real), home, deadline).is_some_and(|repository| {
+            let mut is_changed = false;
+            let compared = repository.changes(&[&file], &[Status::Modified], |_| {
+                is_changed = true;
+                Next::Stop
+            });
+            compared.is_ok() && !is_changed && repository.is_tracked(&file).unwrap_or(false)
+        })
     }
 
     fn may_matter(&mut self, directory: &Entry<'_>) -> Judged<bool> {

@@ -40,6 +40,8 @@ pub struct Program {
     pub language: Language,
     files: Span,
     service: Span,
+    shows: Span,
+    runs: Span,
     has_subcommands: bool,
 }
 
@@ -79,6 +81,8 @@ impl Program {
             language: Language::Other,
             files: Span(0, 0),
             service: Span(0, 0),
+            shows: Span(0, 0),
+            runs: Span(0, 0),
             has_subcommands: false,
         };
         &UNLISTED
@@ -118,6 +122,16 @@ impl Program {
     /// The host that it talks to without being told.
     pub fn service(&self) -> Option<&'static str> {
         Some(self.service.text()).filter(|host| !host.is_empty())
+    }
+
+    /// The file that it prints unless it is given another.
+    pub fn shows(&self) -> Option<&'static str> {
+        Some(self.shows.text()).filter(|file| !file.is_empty())
+    }
+
+    /// The first words of the command that it amounts to.
+    pub fn runs(&self) -> impl Iterator<Item = &'static str> {
+        self.runs.text().split_ascii_whitespace()
     }
 
     fn options(&self) -> &'static [OptionSpec] {

@@ -168,6 +168,8 @@ pub enum Trait {
     GitIgnores,
     /// Reads only what git tracks.
     Tracked,
+    /// Of what git tracks, it reads only what has changed.
+    SkipsUnchanged,
     DockerIgnores,
     /// Given no path, it takes the working directory. If shallow, only when recursive.
     DefaultsToCwd,
@@ -213,6 +215,8 @@ pub enum Trait {
     InProject,
     /// It is one of this product's commands that print its log or its state.
     ShowsState,
+    /// It ends the processes that it is given by name.
+    Kills,
     /// It is a coding agent. Its options include variables of the environment, written `$NAME`.
     Agent,
     /// A word `@FILE` stands for the words in that file.

@@ -211,6 +211,12 @@ impl<'a> Analysis<'a> {
         Path::new(self.surroundings.home)
     }
 
+    /// A search of the disk that takes too long gives unknown names, and must leave time to judge those.
+    pub fn search_deadline(&self) -> Instant {
+        let now = Instant::now();
+        now + self.surroundings.deadline.saturating_duration_since(now) / 3
+    }
+
     pub fn spend(&mut self, units: usize) -> Analysed<()> {
         const UNITS_BETWEEN_CLOCKS: usize = 4096;
         let before = self.spent;

@@ -356,7 +356,7 @@ impl Analysis<'_> {
         let options = glob::Options {
             dot_files: has_dot_files || self.state.dot_glob,
             case_blind: self.state.case_blind_glob,
-            deadline: self.surroundings.deadline,
+            deadline: self.search_deadline(),
         };
         glob::expand(pattern, directory, options)
     }

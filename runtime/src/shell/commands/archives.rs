@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::Call;
 use crate::contents::envelope::{self, Header};
@@ -105,6 +104,9 @@ impl Analysis<'_> {
             unpacked
                 .into_iter()
                 .try_for_each(|name| self.touch(&file.with_text(name), Access::Modify, None))?;
+            if let Some(suffix) = invocation.value("--suffix").filter(|_| unpacked.is_none()) {
+                self.touch(&Arg::join([file, suffix], ""), Access::Modify, None)?;
+            }
             if invocation.has(Role::Recursive) && !invocation.has_option("--keep") {
                 self.touch(file, Access::MoveAway, self.filter(call))?;
             }
@@ -159,12 +161,9 @@ impl Analysis<'_> {
         strip: Option<usize>,
     ) -> Analysed<()> {
         let stream = archive.map_or(self.frame.stdin.clone(), |archive| self.open(archive));
-        // A huge archive must not use up the time of the whole call.
-        let deadline =
-            Instant::now() + self.surroundings.deadline.saturating_duration_since(Instant::now()) / 2;
         let members = match (&stream.content, strip) {
             (Content::File(file), Some(_)) if self.surroundings.uses_disk && !self.frame.remote => {
-                archive_members(Path::new(&**file), deadline)
+                archive_members(Path::new(&**file), self.search_deadline())
             }
             _ => Err(Unlistable::TooLarge),
         };

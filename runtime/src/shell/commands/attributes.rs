@@ -12,11 +12,9 @@ impl Analysis<'_> {
     pub(super) fn backups(&mut self, call: &Call, first_file: usize) -> Analysed<()> {
         let options = call.invocation.options.iter();
         let mut named = options.filter(|option| matches!(option.role(), Some(Role::Suffix | Role::InPlace)));
-        let Some(suffix) =
-            named.rfind(|option| option.value.is_some()).and_then(|option| option.value.as_ref())
-        else {
-            return Ok(());
-        };
+        let given = named.rfind(|option| option.value.is_some()).and_then(|option| option.value.clone());
+        let usual = || self.state.variables.get("SIMPLE_BACKUP_SUFFIX")?.values.first()?.first().cloned();
+        let Some(suffix) = given.or_else(usual) else { return Ok(()) };
         let changed = self.effects.files[first_file..].iter().filter(|file| file.access.changes());
         let names = changed.flat_map(|file| match suffix.text.contains('*') {
             // To sed and perl a star is the file's name. Versions differ on the directory.

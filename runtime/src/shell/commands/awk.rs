@@ -5,7 +5,7 @@ use crate::programs::Role;
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
 use crate::shell::effects::Access;
 use crate::shell::escapes::{self, Style};
-use crate::shell::value::{Arg, UNKNOWN};
+use crate::shell::value::{Arg, Content, UNKNOWN};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Token<'a> {
@@ -83,8 +83,9 @@ impl Analysis<'_> {
         let mut pieces: Vec<Arg> = invocation.values(Role::Code).cloned().collect();
         for file in invocation.values(Role::PatternFile) {
             let is_input = matches!(&*file.text, "-" | "/dev/stdin");
-            if is_input || matches!(file.origin, crate::shell::Origin::Pipe(_)) {
-                let stream = if is_input { self.frame.stdin.clone() } else { self.open(file) };
+            let stream = if is_input { self.frame.stdin.clone() } else { self.open(file) };
+            let is_written = matches!(&stream.content, Content::Text(text) if text.known().is_some());
+            if is_input || is_written || matches!(file.origin, crate::shell::Origin::Pipe(_)) {
                 pieces.push(Arg { sources: stream.sources.clone(), ..self.text_of(&stream.content) });
             }
         }

@@ -6,7 +6,7 @@ use super::Call;
 use crate::files::path;
 use crate::programs::{Reader, Role, Trait};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::Access;
+use crate::shell::effects::{Access, FileEffect};
 use crate::shell::value::{Arg, UNKNOWN};
 
 impl Analysis<'_> {
@@ -66,10 +66,16 @@ impl Analysis<'_> {
 
     fn is_directory(&self, word: &Arg) -> bool {
         let absolute = path::clean(&self.absolute(&word.text));
+        let removes = |file: &FileEffect| {
+            file.run.is_some_and(|id| self.effects.runs[id].name() == "rmdir")
+                && path::clean(&file.path) == absolute
+        };
         word.text.ends_with('/')
             || matches!(path::name(&word.text), "." | "..")
             || self.made.iter().any(|made| path::is_within(&absolute, made))
-            || self.surroundings.uses_disk && Path::new(&absolute).is_dir()
+            || self.surroundings.uses_disk
+                && Path::new(&absolute).is_dir()
+                && !self.effects.files.iter().any(removes)
     }
 
     /// Takes `host:` off a path, noting the connection.
@@ -143,7 +149,7 @@ impl Analysis<'_> {
         self.touch(arrival, if is_settled { Access::Modify } else { access }, None)?;
         let starts = vec![(self.absolute(&source.text), arrival.text.clone())];
         let selection = crate::files::Selection { starts, filter, naming: crate::files::Naming::Files };
-        match selection.names(self.home(), self.surroundings.deadline) {
+        match selection.names(self.home(), self.search_deadline()) {
             Some(names) => {
                 self.touch(&Arg { possible: source.possible, ..Arg::each(names) }, Access::Extract, None)
             }

@@ -15,39 +15,52 @@ enum Deed {
     /// On the file that each word of the rest of the line names.
     OpenEach(Access),
     Run,
+    /// Runs a line of a makefile, which is read as a script is.
+    Recipe,
 }
 
 /// The first names of rows, what starts a phrase in their language, and what that does.
 /// A phrase that opens a bracket ends with it; any other ends with its line.
-const PHRASES: [(&str, &[&str], Deed); 11] = [
+/// After `^`, at most a name may stand before it on that line.
+const PHRASES: [(&str, &[&str], Deed); 12] = [
     ("yq", &["load(", "load_str(", "load_props(", "load_xml(", "load_base64("], Deed::Load),
     ("m4", &["include(", "undivert(", "paste("], Deed::Open(Access::Read)),
     ("m4", &["syscmd("], Deed::Run),
-    ("make", &["$(shell ", "${shell ", "!="], Deed::Run),
+    ("make", &["$(shell ", "${shell ", "^!="], Deed::Run),
+    ("make", &["\n\t"], Deed::Recipe),
     ("make", &["$(file <", "${file <"], Deed::Open(Access::Read)),
     ("make", &["$(file >", "${file >"], Deed::Open(Access::Modify)),
     ("gcc", &["#include", "#embed", ".incbin"], Deed::OpenEach(Access::Read)),
     ("dc", &["!"], Deed::Run),
-    ("sftp ftp", &["!"], Deed::Run),
-    ("sftp ftp", &["put ", "send "], Deed::OpenEach(Access::Read)),
-    ("sftp ftp", &["get ", "recv "], Deed::OpenEach(Access::Modify)),
+    ("sftp ftp", &["^!"], Deed::Run),
+    ("sftp ftp", &["^put ", "^send "], Deed::OpenEach(Access::Read)),
+    ("sftp ftp", &["^get ", "^recv "], Deed::OpenEach(Access::Modify)),
 ];
 
 impl Analysis<'_> {
     pub(super) fn embedded(&mut self, call: &Call) -> Analysed<Outcome> {
-        let mut contents = vec![self.frame.stdin.content.clone()];
-        if !self.written.is_empty() {
-            contents.extend(call.words[1..].iter().map(|word| self.open(word).content));
+        let mut texts: Vec<(Arg, bool)> = call.words[1..].iter().map(|word| (word.clone(), false)).collect();
+        if let Content::Text(text) = &self.frame.stdin.content {
+            texts.push(((**text).clone(), false));
         }
-        let fed = contents
-            .iter()
-            .filter_map(|content| if let Content::Text(text) = content { Some(&**text) } else { None });
+        if !self.written.is_empty() {
+            let usual = (call.program().name() == "make").then(|| Arg::new("Makefile"));
+            for word in call.words[1..].iter().chain(&usual) {
+                if let Content::Text(text) = self.open(word).content {
+                    texts.push(((*text).clone(), true));
+                }
+            }
+        }
         let is_own = |rows: &str| rows.split(' ').any(|row| row == call.program().name());
-        for text in call.words[1..].iter().chain(fed) {
+        for (text, is_file) in texts {
             for &(_, openers, deed) in PHRASES.iter().filter(|(rows, ..)| is_own(rows)) {
                 for argument in openers.iter().flat_map(|opener| arguments(&text.text, opener)) {
                     self.spend_on_text(argument)?;
-                    self.deed(call, deed, &text.with_text(argument))?;
+                    self.within(|this| {
+                        // A file that the line wrote is a script, not inline code.
+                        this.frame.in_script |= is_file;
+                        this.deed(call, deed, &text.with_text(argument))
+                    })?;
                 }
             }
         }
@@ -63,6 +76,10 @@ impl Analysis<'_> {
                 let line =
                     text.strip_prefix('`').and_then(|quoted| quoted.strip_suffix('\'')).unwrap_or(text);
                 self.plain_command(call.name(), &argument.with_text(line)).map(drop)
+            }
+            Deed::Recipe => {
+                let line = argument.with_text(text.trim_start_matches(['@', '-', '+']));
+                self.attempt(usize::MAX, |this| this.shell_code(call.name(), &line, &[])).map(drop)
             }
             Deed::Load if !text.starts_with('"') => self.touch(&Arg::unknown(), Access::Read, None),
             Deed::Load => self.deed(call, Deed::Open(Access::Read), argument),
@@ -136,7 +153,15 @@ fn unquoted(text: &str) -> &str {
 /// What follows each `opener` in `text`, up to the end of its phrase.
 fn arguments<'t>(text: &'t str, opener: &'t str) -> impl Iterator<Item = &'t str> {
     let brackets = [('(', ')'), ('{', '}')].into_iter().find(|(open, _)| opener.contains(*open));
-    text.match_indices(opener).map(move |(at, _)| {
+    let (is_leading, opener) = opener.strip_prefix('^').map_or((false, opener), |rest| (true, rest));
+    let leads = move |&(at, _): &(usize, &str)| {
+        let before = text[..at]
+            .trim_end_matches(' ')
+            .trim_end_matches(|c: char| c.is_alphanumeric() || "_-@".contains(c));
+        let before = before.trim_end_matches([' ', '\t']);
+        !is_leading || before.is_empty() || before.ends_with('\n')
+    };
+    text.match_indices(opener).filter(leads).map(move |(at, _)| {
         let (rest, mut depth) = (&text[at + opener.len()..], 1);
         let end = rest.find(|c: char| match brackets {
             Some((open, close)) => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Call;
 use crate::files::{Filter, Ignoring, Naming, Selection, Test, path};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::Access;
+use crate::shell::effects::{Access, FileEffect};
 use crate::shell::value::{Arg, Content};
 
 impl Analysis<'_> {
@@ -96,12 +96,24 @@ impl Analysis<'_> {
         Content::Names { selection: Rc::new(Selection { starts, filter, naming: Naming::Files }), all }
     }
 
+    /// What is unchanged on disk may not be so once the line's earlier commands have run.
+    fn skipping_unchanged(&self) -> Ignoring {
+        let changes = |file: &FileEffect| file.access.changes() && file.path != "/dev/null";
+        match self.effects.rewrites.is_empty() && !self.effects.files.iter().any(changes) {
+            true => Ignoring::Unchanged,
+            false => Ignoring::Untracked,
+        }
+    }
+
     pub(super) fn git_ls_files(&mut self, call: &Call) -> Analysed<Outcome> {
         let invocation = &call.invocation;
         self.operands(call)?;
         // Other options change which repository is listed, or how.
         let is_plain = |name: &str| ["-z", "-c", "--cached", "-m", "--modified"].contains(&name);
         Ok(Outcome::printing(match invocation.options.iter().all(|option| is_plain(&option.name)) {
+            true if invocation.has_option("--modified") && !invocation.has_option("--cached") => {
+                self.git_files(&invocation.operands, self.skipping_unchanged(), false)
+            }
             true => self.git_files(&invocation.operands, Ignoring::Untracked, false),
             false => Content::Unknown,
         }))
@@ -118,12 +130,8 @@ impl Analysis<'_> {
         let after_separator = call.words.iter().rev().position(|word| word.text == "--").unwrap_or(0);
         let (revisions, paths) =
             invocation.operands.split_at(invocation.operands.len().saturating_sub(after_separator));
-        let is_as_on_disk = self.effects.rewrites.is_empty()
-            && !self.effects.files.iter().any(|file| file.access.changes() && file.path != "/dev/null");
-        let ignoring = match is_as_on_disk && revisions.iter().all(|word| word.text == "HEAD") {
-            true => Ignoring::Unchanged,
-            false => Ignoring::Untracked,
-        };
+        let is_against_head = revisions.iter().all(|word| word.text == "HEAD");
+        let ignoring = if is_against_head { self.skipping_unchanged() } else { Ignoring::Untracked };
         // The names are printed from the top, but pathspecs start where git is run.
         let top = self.top();
         let paths = if top == *self.frame.directory { paths } else { &[] };

@@ -30,7 +30,7 @@ impl Analysis<'_> {
         let variants = code.values();
         let is_literal = super::are_literal(&variants);
         let mut kind = if is_literal { CodeKind::Opaque } else { CodeKind::Unknown };
-        if let Some(language) = language.filter(|_| self.surroundings.inspects) {
+        if let Some(language) = language.filter(|_| self.surroundings.inspects || self.frame.in_script) {
             let arguments: Vec<_> = words.iter().map(|word| word.text.replace(NUMBER, "0")).collect();
             let mut is_sure = is_literal;
             for text in if is_literal { variants } else { vec![code.text.as_str().into()] } {

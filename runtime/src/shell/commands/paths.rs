@@ -232,7 +232,7 @@ impl Analysis<'_> {
                     && self.surroundings.uses_disk
                     && selection.starts.iter().all(|(start, _)| is_known(start));
                 let names =
-                    is_findable.then(|| selection.names(self.home(), self.surroundings.deadline)).flatten();
+                    is_findable.then(|| selection.names(self.home(), self.search_deadline())).flatten();
                 names.map_or_else(Arg::unknown, |names| Arg { possible: !all, ..Arg::each(names) })
             }
             Content::Unknown => Arg::unknown(),

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Call;
-use crate::files::{Filter, Ignoring, Test, path};
-use crate::programs::{Role, Trait};
+use crate::files::{Filter, Ignoring, Sieve, Test, path};
+use crate::programs::{Given, Role, Trait};
 use crate::shell::analysis::Analysis;
 use crate::shell::value::{Arg, NUMBER, UNKNOWN};
 
@@ -17,9 +17,10 @@ impl Analysis<'_> {
         }
         let unrestricted = invocation.options.iter().filter(|o| o.role() == Some(Role::Unrestricted)).count();
         let ignoring = match () {
+            () if call.is(Trait::SkipsUnchanged) => Ignoring::Unchanged,
             () if call.is(Trait::Tracked) && !invocation.has(Role::NoIgnore) => Ignoring::Untracked,
             () if invocation.has(Role::NoIgnore) || unrestricted > 0 => Ignoring::Nothing,
-            () if call.is(Trait::GitIgnores) && invocation.has_option("--update") => Ignoring::Untracked,
+            () if call.is(Trait::GitIgnores) && invocation.has_option("--update") => Ignoring::Unchanged,
             () if call.is(Trait::GitIgnores) => Ignoring::AsGit,
             () if call.is(Trait::Ignores) => Ignoring::AsRipgrep,
             () if call.is(Trait::DockerIgnores) => Ignoring::AsDocker,
@@ -50,10 +51,38 @@ impl Analysis<'_> {
             globs_directory: if globs.is_empty() { String::new() } else { self.frame.directory.to_string() },
             test: name_test(call, globs.is_empty() && !types_hide_nothing),
             globs,
+            sieves: Vec::new(),
             min_depth: 0,
             max_depth: invocation.values(Role::Depth).last().and_then(|depth| depth.text.parse().ok()),
         }))
     }
+}
+
+/// What `grep` keeps of a list of names, if its pattern is as plain as `test`, `\.py$` or `\.(js|ts)$`.
+pub(super) fn sieve(call: &Call) -> Option<Sieve> {
+    let invocation = &call.invocation;
+    let is_plain = |option: &Given| matches!(&*option.name, "-E" | "-v");
+    let [pattern] = &invocation.operands[..] else { return None };
+    if call.name() != "grep" || !invocation.options.iter().all(is_plain) {
+        return None;
+    }
+    let pattern = pattern.known()?;
+    let (text, end) = pattern.strip_suffix('$').map_or((pattern, "*"), |text| (text, ""));
+    let group =
+        text.strip_suffix(')').and_then(|text| text.split_once('(')).filter(|_| invocation.has_option("-E"));
+    let texts: Vec<String> = match group {
+        Some((start, choices)) => choices.split('|').map(|choice| [start, choice].concat()).collect(),
+        None => vec![text.into()],
+    };
+    let wildcard = |text: &String| {
+        let is_literal =
+            text.replace(r"\.", "").chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+        is_literal.then(|| format!("*{}{end}", text.replace('\\', "")))
+    };
+    Some(Sieve {
+        wildcards: texts.iter().map(wildcard).collect::<Option<_>>()?,
+        inverted: invocation.has_option("-v"),
+    })
 }
 
 /// What kubectl reads in a directory.

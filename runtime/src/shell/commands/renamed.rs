@@ -59,8 +59,18 @@ impl Analysis<'_> {
     }
 
     fn original(&mut self, program: &Arg) -> Option<String> {
-        program.known().filter(|text| text.contains('/'))?;
-        let Content::File(file) = self.open(program).content else { return None };
+        let content = match program.known()? {
+            text if text.contains('/') => self.open(program).content,
+            // The line may have put it in a directory on `PATH`.
+            name => self
+                .written
+                .iter()
+                .find(|(file, _)| path::name(file) == name && super::whereabouts::is_on_path(file))?
+                .1
+                .content
+                .clone(),
+        };
+        let Content::File(file) = content else { return None };
         let is_here = self.surroundings.uses_disk && !self.frame.remote;
         let is_link = is_here && std::path::Path::new(&*file).is_symlink();
         let target = is_link.then(|| std::fs::canonicalize(&*file).ok()).flatten();

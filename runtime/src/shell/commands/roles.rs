@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::files::{Naming, Selection, path};
-use crate::programs::{Given, Language, Role, Trait};
+use crate::programs::{Given, Language, Role, Trait, WordKind};
 use crate::shell::analysis::{Analysed, Analysis, Outcome};
-use crate::shell::effects::Access;
+use crate::shell::effects::{Access, RunKind};
 use crate::shell::value::{Arg, Content, NUMBER, Sources, Stream};
 
 impl Analysis<'_> {
@@ -93,6 +93,7 @@ impl Analysis<'_> {
         if invocation.operands.is_empty() && invocation.operand_role(0) == Role::Remote {
             self.default_remote(call)?;
         }
+        self.implicit(call)?;
         if invocation.has_option("--show-toplevel") && invocation.operands.is_empty() {
             return Ok(Outcome::printing(Content::text(Arg::new(self.top()))));
         }
@@ -115,6 +116,33 @@ impl Analysis<'_> {
         self.sql_input(call)?;
         self.downloads(call)?;
         Ok(Outcome::printing(self.output(call, &paths)))
+    }
+
+    /// What the row says that the program does without being told.
+    fn implicit(&mut self, call: &Call) -> Analysed<()> {
+        let invocation = &call.invocation;
+        if let Some(file) = call
+            .program()
+            .shows()
+            .filter(|_| !invocation.has_option("--env-file") && !invocation.has(Role::ListOnly))
+        {
+            let file = self.with_home(file);
+            if self.surroundings.uses_disk && std::path::Path::new(&self.absolute(&file)).is_file() {
+                self.touch(&Arg { possible: true, ..Arg::new(file) }, Access::Read, None)?;
+            }
+        }
+        let mut words: Vec<Arg> = call.program().runs().map(Arg::new).collect();
+        if !words.is_empty() {
+            let others = call
+                .words
+                .iter()
+                .zip(&invocation.kinds)
+                .skip(1)
+                .filter(|(_, kind)| **kind == WordKind::Other);
+            words.extend(others.map(|(word, _)| word.clone()).skip_while(|word| word.text == "--"));
+            self.spawn(words, RunKind::Implied)?;
+        }
+        Ok(())
     }
 
     fn takes_working_directory(&self, call: &Call) -> bool {
@@ -169,7 +197,13 @@ impl Analysis<'_> {
             Content::Names { selection, .. }
                 if call.is(Trait::Filter) && paths.is_empty() && !invocation.has_option("-o") =>
             {
-                Content::Names { selection: selection.clone(), all: false }
+                let mut filter = (*selection.filter).clone();
+                filter.sieves.extend(super::reach::sieve(call));
+                let (starts, naming) = (selection.starts.clone(), selection.naming);
+                Content::Names {
+                    selection: Rc::new(Selection { starts, filter: Rc::new(filter), naming }),
+                    all: false,
+                }
             }
             _ => Content::Unknown,
         }

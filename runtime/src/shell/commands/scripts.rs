@@ -129,7 +129,7 @@ impl Analysis<'_> {
         self.effects.scripts.extend((!stream.sources.is_empty()).then(|| (call.id, stream.sources.clone())));
         let is_shell = matches!(language, Language::Bash | Language::Posix);
         let is_read = match &stream.content {
-            Content::Text(_) => self.surroundings.inspects,
+            Content::Text(_) => is_shell || language != Language::Other,
             Content::File(file) if is_shell => self.is_worth_reading(file),
             // A project's own programs are its business, but a temporary one is as good as inline code.
             Content::File(file) => {

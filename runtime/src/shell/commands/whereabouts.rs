@@ -26,7 +26,7 @@ pub(super) enum Place {
 impl Analysis<'_> {
     pub(super) fn place(&self, file: &str) -> Place {
         let file = path::clean(file);
-        let is_on_path = PROGRAM_DIRECTORIES.contains(&path::name(path::parent(&file)));
+        let is_on_path = is_on_path(&file);
         let mut roots = self.surroundings.workspaces.iter().filter_map(|root| root.to_str());
         if let Some(rest) = roots.find_map(|root| path::below(root, &file)) {
             // `.venv/bin/x` and `node_modules/.bin/x`, but not `bin/x`.
@@ -63,6 +63,10 @@ impl Analysis<'_> {
                 && (self.written.contains_key(&path::clean(&file)) || Path::new(&file).is_file())
         })
     }
+}
+
+pub(super) fn is_on_path(file: &str) -> bool {
+    PROGRAM_DIRECTORIES.contains(&path::name(path::parent(file)))
 }
 
 fn holds_packages(directory: &str) -> bool {
