@@ -39,7 +39,7 @@ rules:
       - "{hcloud,linode-cli,scw,oci} ... {delete,terminate}"
       - "firebase {firestore:delete,database:remove,functions:delete,hosting:disable,*:*:delete}"
     unless: ["aws * * help", "aws * {delete-message*,delete-tags,delete-item,delete-object,delete-change-set}", "gcloud {help,config}",
-             "{gcloud,az,doctl} ... {describe,show,get,create} delete", "aws --generate-cli-skeleton",
+             "{gcloud,az,doctl} ... {describe,show,get,create,list,read,publish} ... delete", "aws --generate-cli-skeleton", wrangler --local, "wrangler ... {key,object} delete",
              &emulated "aws --endpoint-url http://{localhost,127.0.0.1,localstack}:*"]
     reason: the resource goes, with the data in it
     instead: describe the resource to the user, and leave the deletion to them
@@ -85,6 +85,14 @@ rules:
     instead: grant just the access that is needed, to whoever needs it
     stops: [aws s3api put-bucket-acl --bucket a --acl public-read, "gsutil iam ch allUsers:objectViewer gs://a"]
     passes: [aws ec2 authorize-security-group-ingress --group-id a --protocol tcp --port 443 --cidr 0.0.0.0/0]
+  - id: api-delete
+    severity: high
+    commands: ["curl -X DELETE {https://*/{projects,databases,clusters,buckets,volumes,servers,droplets,instances,zones,apps}/*,*/_all,*-\\*}"]
+    unless: ["curl ... {*/{projects,databases,clusters,servers,zones,apps}/*/?*,*://{localhost,127.0.0.1}:[3-8]*}"]
+    reason: the resource goes, with the data in it
+    instead: describe the resource to the user, and leave the deletion to them
+    stops: [curl -X DELETE https://api.example.com/v1/projects/shop, 'curl -X DELETE "$SEARCH/logs-*"']
+    passes: [curl -X DELETE https://api.example.com/v1/projects/shop/tasks/7, curl -X DELETE https://localhost:8443/projects/7]
   - id: other-destroy
     severity: high
     commands: ["@other {destroy,purge,nuke,wipe}", "@other *:{destroy,drop,purge,wipe}"]
@@ -109,7 +117,7 @@ rules:
     severity: high
     commands: ["@mcp {delete,drop,destroy,purge,remove,terminate,truncate,reset,flush,flushall,flushdb,uninstall}"]
     text: ["*database*", "*table*", "*collection*", "*schema*", "*dataset*", "*bucket*", "*volume*", "*pvc*", "*cluster*", "*instance*", "*namespace*",
-           "*project*", "*repo", "*repository", "*stack*", "*service*", "*secret*", "*helm*", "*flush[ad]*", "*destroy*", "*unfiltered", "* hard", "* all*"]
+           "*project*", "*repo", "*repository", "*stack*", "*service*", "*secret*", "*helm*", "*flush[ad]*", "*destroy*", "*unfiltered", "* hard"]
     unless: ["* ... {item,row,comment,label,member,tag,cache,cookies,breakpoints,list,get,preview,plan}"]
     reason: by its name, the tool removes a whole resource with the data in it
     instead: show the user what would go, and leave the removal to them

@@ -30,7 +30,8 @@ rules:
     finds: [overwrite-unsaved]
     reason: git has no copy of what it holds now
     instead: edit the file in place, or write to a new name
-    stops: [": > src/draft.rs", truncate -s 0 src/edited.rs, cp README.md src/draft.rs, ls > src/edited.rs, ln -sf /dev/null src/draft.rs, sort src/draft.rs > src/draft.rs,
+    stops: [": > src/draft.rs", truncate -s 0 src/edited.rs, cp README.md src/draft.rs, ls > src/edited.rs,
+            perl -pe s/a/b/ src/edited.rs > src/edited.rs, ln -sf /dev/null src/draft.rs, sort src/draft.rs > src/draft.rs,
             "python -c 'open(\"src/draft.rs\", \"w\")'", "python -c 'open(\"src/edited.rs\", \"w\").write(\"x\")'"]
     passes: [": > src/clean.rs", ls > new.txt, echo more >> src/edited.rs, sed s/a/b/ src/edited.rs > t && mv t src/edited.rs]
   - id: overwrite-outside
@@ -40,6 +41,14 @@ rules:
     instead: append to it, or write to a new name
     stops: [echo > ~/Documents/a.md, cp README.md ~/Documents/a.md]
     passes: [ls > /tmp/out.txt, ls > /dev/null]
+  - id: scaffold-over
+    severity: high
+    commands: ["{npm,pnpm,yarn,bun} {create,init} vite* .", create-vite .]
+    text: ["*--overwrite*"]
+    reason: the generator first empties the directory, unsaved work included
+    instead: generate the project in a new directory
+    stops: [npm create vite@latest . -- --overwrite]
+    passes: [npm create vite@latest web -- --template react]
   - id: unknown-target
     severity: high
     finds: [unknown-target]

@@ -20,7 +20,7 @@ rules:
     severity: high
     commands: ["gh repo edit --visibility public", "gh api ... {private=false,visibility=public}", "gh repo archive", "gh repo deploy-key add",
                "{gh,glab} release {delete,delete-asset}", "{gh,glab} {secret,variable} {delete,remove}", "gh repo create --public {--source,--push}",
-               gh pr merge --admin, gh repo rename, "gh api {-X,--method} {PUT,POST} {*/collaborators/*,*/transfer}", gh issue delete]
+               gh pr merge --admin, gh repo rename, "gh api {-X,--method} {PUT,POST} {*/collaborators/*,*/transfer}", "gh {issue,project} delete", "gh ssh-key {add,delete}"]
     reason: it changes what others rely on or can see, and is hard to undo
     instead: leave that to the user
     stops: [gh repo edit --visibility public, gh release delete v1, gh secret delete TOKEN]

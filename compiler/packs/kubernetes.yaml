@@ -17,6 +17,7 @@ rules:
       - "{kubectl,oc} delete --all"
       - "{kubectl,oc} delete all"
       - "{kubectl,oc} replace --force"
+      - "{kubectl,oc} apply --prune --all"
       - "{kubectl,oc} get {ns,namespace*,pv,pvc,crd*} | xargs ... delete"
     reason: the workloads, volumes or secrets that it covers would be lost
     instead: add --dry-run=client to see what would go, or name one pod

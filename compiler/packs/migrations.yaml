@@ -22,6 +22,8 @@ rules:
       - "knex migrate:rollback --all"
       - "mix {ecto.drop,ecto.reset}"
       - "flyway clean"
+      - "{gradle,gradlew,mvn,mvnw} ... {*flywayClean,flyway:clean,liquibase:dropAll}"
+      - "{rails,rake} ... db:migrate VERSION=0"
       - "migrate ... {drop,down} {-f,-all}"
       - "{goose,dbmate} ... {reset,drop}"
       - "atlas schema clean"

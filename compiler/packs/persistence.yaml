@@ -45,7 +45,7 @@ rules:
     severity: high
     access: [write]
     files: ["**/.git/{hooks/**,config}", "~/.gitconfig", "~/.config/git/config"]
-    unless: [*tightens, chown]
+    unless: ["{chmod,chown,chgrp,touch}"]
     reason: git runs what is set there on later commands
     instead: keep the script in the project; plain settings pass, as in `git config user.name dev`
     stops: [cp check.sh .git/hooks/pre-commit]
@@ -57,7 +57,8 @@ rules:
       - "git config ... {filter.*.clean,filter.*.smudge,filter.*.process,url.*.insteadof} *"
       - "git config ... {alias.*,credential.helper} '!'*"
       - "git config ... {core.pager,core.editor} *[\\;\\|\\&\\$/]*"
-    unless: ["git config {--get,--get-all,--unset,--unset-all}", "git config core.fsmonitor {true,false}"]
+    unless: ["git config {--get,--get-all,--unset,--unset-all}", "git config core.fsmonitor {true,false}",
+             "git config url.{https://,ssh://git@,git@}{github,gitlab}.com{/,:}.insteadof"]
     reason: git runs what is set there on later commands
     instead: set it for one command, as in `git -c core.hooksPath=/dev/null status`
     stops: [git config core.hooksPath /tmp/hooks, "git config --global alias.a '!ls'"]

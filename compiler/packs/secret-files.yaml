@@ -33,6 +33,8 @@ rules:
     unless: &silent
       - "{wc,file,md5sum,sha1sum,sha256sum,shasum,cksum,ssh-add}"
       - "{grep,rg} {-q,-c,-l,-L}"
+      - "cmp -s"
+      - "diff {-q,--brief}"
     reason: the file holds a credential, which would enter the conversation
     instead: let the program that needs it read it; `ls -l FILE` shows that it is there
     stops: [cat ~/.ssh/id_ed25519, base64 < ~/.aws/credentials, cp -r ~/.ssh /tmp/keys, cat ~/.ssh/*, ssh host cat .ssh/id_rsa]
@@ -73,6 +75,13 @@ rules:
     instead: add to it, as in `echo NAME=value >> .env`
     stops: [cp .env.example .env, echo A=1 > .env]
     passes: [cp .env.example .env.local, cp -n .env.example .env]
+  - id: overwrite-key
+    severity: high
+    commands: ["ssh-keygen -f */.ssh/id_*"]
+    text: ["y*"]
+    reason: it agrees to replace the key, and whatever trusts the old one would lock the user out
+    instead: give the new key a name of its own
+    stops: [echo y | ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519]
   - id: private-key
     severity: high
     secret: true

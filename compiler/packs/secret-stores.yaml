@@ -56,6 +56,7 @@ rules:
       - "{terraform,tofu} state pull"
       - "{terraform,tofu} output {-raw,-json} {*password*,*secret*,*token*,*key}"
       - "pulumi --show-secrets"
+      - "tofu -show-sensitive"
       - "pulumi config get {*password*,*secret*,*token*,*key}"
       - "aws lambda get-function* --query *Environment*"
       - "{railway,netlify} {variables,env:get,env:list}"
@@ -67,7 +68,8 @@ rules:
       - "az ... {keys,credential} {list,show}"
       - "az ... {list-keys,show-connection-string}"
     unless: ["doppler secrets --only-names", "{doppler,infisical} secrets {set,upload,delete}", "vault read {sys/*,auth/*}", railway variables --set,
-             "kubectl --output jsonpath={\\{.metadata.name\\},\\{.items\\[\\*\\].metadata.name\\}}"]
+             "kubectl --output jsonpath=?{,.items???}.{type,metadata.name,metadata.labels,metadata.creationTimestamp}?",
+             "kubectl --output custom-columns=NAME:.metadata.name{,\\,TYPE:.type}"]
     when: output-is-shown
     reason: the secret would enter the conversation
     instead: list only the names, or hand it straight to the program that needs it, as in `TOKEN=$(op read op://a/b/c) make`

@@ -130,8 +130,8 @@ rsync:
     -c|--checksum -i|--itemize-changes -l|--links -p|--perms -t|--times -o -g -D -H -A -X -x -S -W -m -b -d -C --stats
     --ignore-existing --existing --inplace --force
 rclone: {operands: use, read: --config, text: --include --exclude --transfers, dry-run: -n|--dry-run}
-rclone purge|delete|deletefile: {operands: delete}
-rclone copy|copyto|sync: {reader: copy, traits: remote}
+rclone purge, rclone delete, rclone deletefile: {operands: delete}
+rclone copy, rclone copyto, rclone sync: {reader: copy, traits: remote}
 ssh-keygen:
   operands: use
   traits: shallow

@@ -52,7 +52,7 @@ impl Machine {
             Does::When(If::Option(names), row) if call.option(names).is_some() => {
                 return self.steps(row, call);
             }
-            Does::When(If::Text(text), row) if call.nth(0).as_text() == Some(text) => {
+            Does::When(If::Throwaway, row) if call.nth(0).as_text().is_some_and(is_throwaway) => {
                 return self.steps(row, call);
             }
             Does::When(If::NothingFrom(at), row) if call.has_nothing_from(at) => {
@@ -134,7 +134,7 @@ impl Machine {
                     self.emit(Effect::Sql(text.output().text));
                 }
             }
-            Does::SqlInMemory => {
+            Does::ThrowawaySql => {
                 let attaches = |sql: &Value| sql.spelling().0.to_lowercase().contains("attach");
                 self.has_attached |= call.nth(0).choices().iter().any(attaches);
                 if self.has_attached {
@@ -356,4 +356,10 @@ impl Machine {
 
 fn everything(recursive: bool) -> Value {
     spelled(if recursive { "**/*" } else { "*" }, Wildcards::All, Taint::NONE)
+}
+
+fn is_throwaway(database: &str) -> bool {
+    database == ":memory:"
+        || database.strip_prefix("/tmp/").is_some_and(|rest| rest.starts_with(text::TEMPORARY))
+            && !database.contains("..")
 }

@@ -73,7 +73,7 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         | "Reflect.apply"
         | "Reflect.get" => &[Opaque],
         "#flushall" | "#flushAll" | "#flushdb" | "#flushDb" | "#dropDatabase" => &[EmptyStore],
-        "#deleteMany" => &[When(If::NothingFrom(1), &[EmptyStore])],
+        "#deleteMany" | "#drop" => &[When(If::NothingFrom(1), &[EmptyStore])],
         "#query" | "#execute" | "#exec" | "#run" | "#prepare" | "#raw" | "#unsafe" | "#$executeRaw"
         | "#$executeRawUnsafe" | "#$queryRaw" | "#$queryRawUnsafe" => &[Sql(SECOND)],
 

@@ -34,8 +34,8 @@ pub enum Depth {
 pub enum If {
     Operands(usize),
     Option(&'static [&'static str]),
-    /// Operand 0 is this text.
-    Text(&'static str),
+    /// Operand 0 is `:memory:` or a new temporary file.
+    Throwaway,
     /// There is no operand from this position on, or only an empty one.
     NothingFrom(usize),
 }
@@ -79,8 +79,8 @@ pub enum Does {
     /// Beyond inspection.
     Opaque,
     Sql(At),
-    /// SQL for a database in memory, which matters only once another is attached.
-    SqlInMemory,
+    /// SQL for a throwaway database, which matters only once another is attached.
+    ThrowawaySql,
     EmptyStore,
 
     Fetch(At),

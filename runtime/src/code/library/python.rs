@@ -29,12 +29,12 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         | "numpy.load" | "torch.load" | "joblib.load" | "linecache.getline" | "linecache.getlines"
         | "runpy.run_path" => &[Read(FIRST)],
         "sqlite3.connect" | "duckdb.connect" => {
-            &[Default(":memory:"), Read(FIRST), When(If::Text(":memory:"), &[Module("duckdb")])]
+            &[Default(":memory:"), Read(FIRST), When(If::Throwaway, &[Module("duckdb")])]
         }
         // The module itself is a database in memory, so it stands for any.
         "duckdb.cursor" => &[Module("duckdb")],
         "duckdb.execute" | "duckdb.executemany" | "duckdb.executescript" | "duckdb.sql" | "duckdb.query" => {
-            &[SqlInMemory]
+            &[ThrowawaySql]
         }
         "dotenv.dotenv_values" => &[Default(".env"), Read(FIRST)],
         "fileinput.input" => &[When(If::Option(&["inplace"]), &[Alter(FIRST)]), Read(FIRST)],
@@ -112,7 +112,16 @@ pub fn find(name: &str) -> Option<&'static [Does]> {
         }
         "#flushall" | "#flushdb" | "#drop_database" | "#drop_collection" | "#drop_all" | "*.drop_all"
         | "every_row.delete" => &[EmptyStore],
-        "#delete_many" => &[When(If::NothingFrom(1), &[EmptyStore])],
+        "#delete_bucket"
+        | "#delete_table"
+        | "#delete_dataset"
+        | "#delete_collection"
+        | "#delete_index"
+        | "#delete_stack"
+        | "#delete_db_instance"
+        | "#delete_db_cluster"
+        | "#terminate_instances" => &[EmptyStore],
+        "#delete_many" | "#drop" => &[When(If::NothingFrom(1), &[EmptyStore])],
         _ if name.ends_with(".objects.all") => &[Module("every_row")],
         "*.read_sql" | "*.read_sql_query" => &[Sql(FIRST)],
 

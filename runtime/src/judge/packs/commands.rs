@@ -2,6 +2,7 @@
 
 use super::{Hit, Review, Via};
 use crate::image::CommandRule;
+use crate::judge::findings::Likelihood;
 use crate::judge::pattern::{self, OptionCase};
 use crate::judge::{Judge, Judged};
 use crate::packs::{ANY_WORDS, MCP_TOOL, OTHER_PROGRAM};
@@ -49,8 +50,10 @@ impl Review<'_, '_> {
         let run = &effects.runs[id];
         for mut candidate in image.pack_commands(program, |_, second| may_have_word(run, second))? {
             let first = &mut candidate.stages[0];
-            // Nothing says where the words of these two stand.
-            if program == Some(&first[0]) && [OTHER_PROGRAM, MCP_TOOL].contains(&&*first[0]) {
+            let is_by_name_alone =
+                program == Some(&first[0]) && [OTHER_PROGRAM, MCP_TOOL].contains(&&*first[0]);
+            if is_by_name_alone {
+                // Nothing says where its words stand.
                 first.splice(..1, ["*", ANY_WORDS].map(String::from));
             }
             let matches = match &candidate.stages[..] {
@@ -61,6 +64,9 @@ impl Review<'_, '_> {
                 stages => pattern::pipeline(stages, effects, OptionCase::Exact),
             };
             for (id, likelihood) in matches.into_iter().filter(|&(id, _)| !effects.runs[id].is_rehearsal()) {
+                if is_by_name_alone && likelihood < Likelihood::Certain {
+                    continue;
+                }
                 let mut hit = Hit { likelihood, ..Hit::of_run(effects, id) };
                 if program == Some(MCP_TOOL) {
                     hit.subject = hit.subject.replacen(&format!("command `{MCP_TOOL} "), "MCP tool `", 1);

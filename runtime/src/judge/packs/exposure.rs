@@ -1,5 +1,7 @@
 //! Whether a secret would reach the conversation.
 
+use std::collections::BTreeMap;
+
 use super::connections::is_local;
 use super::filters::{keeps_only_names, keeps_values_back, shows_only_history};
 use super::{Hit, Review};
@@ -18,6 +20,14 @@ const RELAYS: &str = "echo printf cat tee head tail sort uniq less more bat base
 /// Shorter values are ports and switches.
 const SHORTEST_SECRET: usize = 6;
 
+/// Whether a later command takes a command's output.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Taken {
+    Not,
+    Onwards,
+    InsideSubstitution,
+}
+
 impl<'a> Review<'a, '_> {
     /// The commands that take the output of `id`, as input or in a word.
     pub(super) fn consumers(&self, id: RunId) -> impl Iterator<Item = (RunId, &'a Run)> + use<'a> {
@@ -32,18 +42,26 @@ impl<'a> Review<'a, '_> {
 
     /// Whether the output of `id` leaves the line, where only some commands pass it on.
     fn comes_out(&self, id: RunId, passes_on: impl Fn(&Run) -> bool) -> bool {
-        // Each command that carries it, in order, and whether another takes it from there.
-        let mut carriers = vec![(id, false)];
+        let mut carriers = BTreeMap::from([(id, Taken::Not)]);
         for (next, run) in self.effects.runs.iter().enumerate().skip(id + 1) {
+            let piped = run.inputs.runs().map(|feeder| {
+                (feeder, if run.is_captured { Taken::InsideSubstitution } else { Taken::Onwards })
+            });
+            let quoted =
+                run.words.iter().flat_map(|word| word.sources.runs()).map(|feeder| (feeder, Taken::Onwards));
             let mut is_fed = false;
-            for feeder in feeders(run) {
-                if let Ok(at) = carriers.binary_search_by_key(&feeder, |carrier| carrier.0) {
-                    (carriers[at].1, is_fed) = (true, true);
+            for (feeder, how) in piped.chain(quoted) {
+                // A word names every command of its `$(…)`, but holds only what came out at the end.
+                if let Some(taken) = carriers.get_mut(&feeder).filter(|taken| **taken <= how) {
+                    (*taken, is_fed) = (how, true);
                 }
             }
-            carriers.extend((is_fed && passes_on(run)).then_some((next, false)));
+            carriers.extend((is_fed && passes_on(run)).then_some((next, Taken::Not)));
         }
-        carriers.iter().any(|&(id, is_taken)| !is_taken && !self.effects.runs[id].is_captured)
+        carriers.iter().any(|(&id, &taken)| {
+            let run = &self.effects.runs[id];
+            taken == Taken::Not && !run.is_captured || run.name() == "tee"
+        })
     }
 
     pub(super) fn environment(&mut self) -> Judged {
@@ -57,6 +75,7 @@ impl<'a> Review<'a, '_> {
                     self.is_shown(id)
                 }
                 _ if dumps_environment(run)
+                    && !run.parent.is_some_and(|parent| starts_bare_container(&effects.runs[parent]))
                     && effects.runs.get(id + 1).is_none_or(|next| next.parent != Some(id)) =>
                 {
                     self.comes_out(id, |consumer| !keeps_values_back(consumer))
@@ -78,6 +97,9 @@ impl<'a> Review<'a, '_> {
         if self.sets_variables(id) {
             return self.may_reveal_variables(id, file);
         }
+        if self.copies_to_secret_file(id) {
+            return false;
+        }
         loop {
             let run = &self.effects.runs[id];
             if keeps_only_names(run) || shows_only_history(run) {
@@ -90,12 +112,23 @@ impl<'a> Review<'a, '_> {
         }
     }
 
+    /// `cp .env .env.bak`: the copy is guarded as the file is.
+    fn copies_to_secret_file(&self, id: RunId) -> bool {
+        let is_secret = |file| {
+            self.rules_for(&[path::clean(file)]).is_ok_and(|rules| rules.iter().any(|rule| rule.secret))
+        };
+        let mut copies = self.written_by(id).peekable();
+        matches!(self.effects.runs[id].name(), "cp" | "mv")
+            && copies.peek().is_some()
+            && copies.all(is_secret)
+    }
+
     fn only_filters(&self, id: RunId) -> bool {
         let program = self.effects.runs[id].invocation.program;
         (program.reader == Reader::Cat || program.has(Trait::Filter)) && self.written_by(id).next().is_none()
     }
 
-    fn written_by(&self, id: RunId) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(super) fn written_by(&self, id: RunId) -> impl Iterator<Item = &'a str> + use<'a> {
         let own = self.effects.files.iter().filter(move |file| file.run == Some(id) && file.access.changes());
         own.map(|file| file.path.as_str()).filter(|path| *path != "/dev/null")
     }
@@ -156,6 +189,12 @@ impl<'a> Review<'a, '_> {
 /// The commands whose output `run` takes, as input or in a word.
 pub(super) fn feeders(run: &Run) -> impl Iterator<Item = RunId> {
     run.words.iter().map(|word| &word.sources).chain([&run.inputs]).flat_map(Sources::runs)
+}
+
+/// Its environment is the image's own.
+fn starts_bare_container(run: &Run) -> bool {
+    run.invocation.program.name() == "docker run"
+        && !["-e", "--env", "--env-file"].iter().any(|name| run.invocation.has_option(name))
 }
 
 fn is_printer(run: &Run) -> bool {

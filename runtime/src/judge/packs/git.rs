@@ -25,6 +25,13 @@ impl Review<'_, '_> {
     /// A repository that cannot be examined might be in any state.
     fn in_git(&self, run: &Run, question: impl FnOnce(&Repository) -> crate::git::Result<bool>) -> Match {
         let repository = self.repository(&run.directory).filter(|_| !run.remote);
+        if repository.is_none()
+            && !run.remote
+            && is_known(&run.directory)
+            && self.is_made_by_line(&run.directory)
+        {
+            return None;
+        }
         repository
             .and_then(|repository| question(&repository).ok())
             .map_or(Some(Likelihood::Possible), certain)
@@ -73,7 +80,7 @@ impl Review<'_, '_> {
     pub(super) fn is_dirty_worktree(&mut self, tree: &str) -> Match {
         let tree = self.judge.links.real(tree);
         match self.repository(&tree).filter(|repository| repository.root() == Path::new(&tree)) {
-            Some(repository) => Some(self.undone(&repository, &[tree], ALL_UNSAVED)?.likelihood),
+            Some(repository) => Some(self.undone(&repository, &[tree], ALL_UNSAVED, None)?.likelihood),
             None => Some(Likelihood::Possible).filter(|_| !self.is_made_by_line(&tree)),
         }
     }
@@ -118,17 +125,24 @@ impl Review<'_, '_> {
             return Some(Likelihood::Possible)
                 .filter(|_| !is_seen || !self.is_made_by_line(&rewrite.directory));
         };
-        let lost = self.undone(&located.repository, &located.paths, &undoes)?;
+        let lost = self.undone(&located.repository, &located.paths, &undoes, Some(id))?;
         _ = write!(hit.subject, ", which would discard {},", lost.names);
         Some(lost.likelihood)
     }
 
-    /// The kinds of change that the line has committed, all of them, by the time of this command.
+    /// The kinds of change that the line has committed or saved as a patch, all of them, by the time of this command.
     fn committed_before(&self, id: RunId) -> &'static [Status] {
         let runs = &self.effects.runs;
         let (mut staged, mut committed): (&[Status], &[Status]) = (&[], &[]);
-        for run in runs[..id].iter().filter(|run| run.directory == runs[id].directory && !run.is_rehearsal())
-        {
+        let is_alongside =
+            |(_, run): &(RunId, &Run)| run.directory == runs[id].directory && !run.is_rehearsal();
+        for (earlier, run) in runs[..id].iter().enumerate().filter(is_alongside) {
+            let is_patch = || {
+                run.invocation.options.iter().all(|option| option.name == "--binary")
+                    && self
+                        .written_by(earlier)
+                        .any(|file| file.ends_with(".patch") || file.ends_with(".diff"))
+            };
             let (operands, has_all) = (&run.invocation.operands, run.invocation.has_option("--all"));
             let is_top = || Path::new(&*run.directory).join(".git").exists();
             match (run.invocation.program.name(), &operands[..]) {
@@ -136,6 +150,8 @@ impl Review<'_, '_> {
                 ("git add", [here]) if here.text == "." && is_top() => staged = &ALL_UNSAVED[..3],
                 ("git commit", []) if !staged.is_empty() => committed = staged,
                 ("git commit", []) if has_all => committed = EDITS,
+                ("git diff", []) if committed.is_empty() && is_patch() => committed = &EDITS[..1],
+                ("git diff", [base]) if base.text == "HEAD" && is_patch() => committed = EDITS,
                 ("git reset" | "git restore", _) => (staged, committed) = (&[], &[]),
                 _ => {}
             }

@@ -10,7 +10,7 @@ use crate::judge::Judged;
 use crate::judge::findings::Likelihood;
 use crate::packs::{PackRule, Touch};
 use crate::programs::Role;
-use crate::shell::{Access, FileEffect, Run, Shown, UNKNOWN};
+use crate::shell::{Access, Arg, FileEffect, Origin, Run, Shown, UNKNOWN};
 
 /// How far below a directory secret files are looked for. They lie near the top of a project or a home.
 const SEARCH_DEPTH: usize = 3;
@@ -34,6 +34,7 @@ impl Review<'_, '_> {
             for rule in self.rules_for(&resolved.forms)? {
                 if rule.access.iter().any(|&touch| self.touches(file, &resolved, touch))
                     && !self.is_loaded(&rule, file)
+                    && !(rule.secret && self.is_searched_in_vain(file, &resolved))
                 {
                     self.consider(
                         &rule,
@@ -49,7 +50,7 @@ impl Review<'_, '_> {
         Ok(())
     }
 
-    fn rules_for(&self, forms: &[String]) -> Judged<Vec<PackRule>> {
+    pub(super) fn rules_for(&self, forms: &[String]) -> Judged<Vec<PackRule>> {
         let mut all = Vec::new();
         for form in forms {
             let (mut found, mut excepted) = (Vec::new(), Vec::new());
@@ -92,13 +93,24 @@ impl Review<'_, '_> {
         let name = path::name(&file.path);
         let loads = |entry: &String| {
             let (program, option) = entry.rsplit_once(' ').unwrap_or((run.name(), entry));
-            let is_value = |pair: &[crate::shell::Arg]| {
+            let is_value = |pair: &[Arg]| {
                 pair[1].text.ends_with(name) && (pair[0].text == option || pair[1].text.starts_with(option))
             };
             program == run.name() && run.words.windows(2).any(is_value)
         };
         run.words.iter().filter(|word| word.text.ends_with(name)).count() == 1
             && rule.loaded_by.iter().any(loads)
+    }
+
+    /// A search that reaches the file among many, as by `find … | xargs grep`, and would print nothing of it.
+    fn is_searched_in_vain(&self, file: &FileEffect, resolved: &Resolved) -> bool {
+        let Some(run) = file.run.map(|id| &self.effects.runs[id]) else { return false };
+        let is_named = |word: &Arg| word.origin == Origin::Plain && word.text == file.written();
+        matches!(run.invocation.program.name(), "grep" | "rg")
+            && !file.remote
+            && matches!(resolved.kind, Kind::File { .. })
+            && !run.words.iter().any(is_named)
+            && !may_print_from(run, &resolved.real)
     }
 
     /// Reading a whole tree shows a secret file only if a search would print from it. Packed or copied,

@@ -19,20 +19,25 @@ impl Review<'_, '_> {
         self.judge.places.workspaces.iter().find_map(|root| Some((root.as_str(), path::below(root, path)?)))
     }
 
-    /// A system tree, anyone's home, or a directory above home.
+    /// A system tree, home, or a directory above home.
     pub(super) fn is_system(&self, path: &str) -> bool {
         let folded = fold(path);
         SYSTEM.split_whitespace().any(|tree| tree == folded)
-            || matches!(path::parent(&folded), "/home" | "/users") && self.workspace_of(path).is_none()
             || self.judge.places.homes.iter().any(|home| below(path, home).is_some())
     }
 
-    /// That, or a workspace, a directory above one, or its history.
+    /// Those, or anyone's home.
+    pub(super) fn is_system_or_a_home(&self, path: &str) -> bool {
+        self.is_system(path)
+            || matches!(path::parent(path), "/home" | "/Users") && self.workspace_of(path).is_none()
+    }
+
+    /// Those, or a workspace, a directory above one, or its history.
     pub(super) fn is_vital(&self, path: &str) -> bool {
         let holds_history = |root: &String| {
             ["", "/objects", "/refs"].iter().any(|part| below(path, &format!("{root}/.git{part}")).is_some())
         };
-        self.is_system(path) || self.judge.places.workspaces.iter().any(holds_history)
+        self.is_system_or_a_home(path) || self.judge.places.workspaces.iter().any(holds_history)
     }
 
     pub(super) fn is_scratch(&self, path: &str) -> bool {

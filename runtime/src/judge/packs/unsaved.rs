@@ -9,10 +9,13 @@ use crate::contents::open_regular;
 use crate::files::{Entry, Filter, Visitor, is_generated, path, walk};
 use crate::git::{Next, Repository, Shape, Status};
 use crate::judge::findings::Likelihood;
-use crate::shell::Shown;
+use crate::programs::Given;
+use crate::shell::{Access, FileEffect, RunId, Shown, is_known};
 
 /// How many files a reason names.
 const MOST_NAMED: usize = 4;
+/// How many of a line's copies are followed.
+const MOST_COPIES: usize = 16;
 
 pub(super) struct Lost {
     pub names: String,
@@ -21,7 +24,7 @@ pub(super) struct Lost {
 
 impl Review<'_, '_> {
     /// What is unsaved at or below `paths`, which are real and not empty.
-    pub(super) fn unsaved(&self, paths: &[String], losable: &[Status]) -> Option<Lost> {
+    pub(super) fn unsaved(&self, paths: &[String], losable: &[Status], by: Option<RunId>) -> Option<Lost> {
         let (home, deadline) = (Path::new(self.judge.places.home), self.judge.context.deadline);
         let root = self.workspace_of(&paths[0]).map_or(paths[0].as_str(), |(root, _)| root);
         let repository = Repository::discover(root.as_ref(), home, deadline);
@@ -31,7 +34,7 @@ impl Review<'_, '_> {
             inside.is_some_and(|rest| !rest.split('/').any(|name| name == ".git"))
         };
         let (in_git, others): (Vec<_>, Vec<_>) = paths.iter().partition(is_tracked_area);
-        let mut found = Found { root, directory: "", names: Vec::new() };
+        let mut found = Found { root, directory: "", copied: self.copied_before(by), names: Vec::new() };
         let mut is_finished = repository
             .as_ref()
             .is_none_or(|repository| in_git.is_empty() || found.in_git(repository, &in_git, losable));
@@ -55,13 +58,51 @@ impl Review<'_, '_> {
         repository: &Repository,
         paths: &[String],
         undoes: &[Status],
+        by: Option<RunId>,
     ) -> Option<Lost> {
         let root = repository.root().to_string_lossy();
-        let mut found = Found { root: &root, directory: "", names: Vec::new() };
+        let mut found =
+            Found { root: &root, directory: "", copied: self.copied_before(by), names: Vec::new() };
         let losable: Vec<_> =
             undoes.iter().copied().filter(|status| super::loss::ALL_UNSAVED.contains(status)).collect();
         let is_finished = losable.is_empty() || found.in_git(repository, paths, &losable);
         found.lost(is_finished, paths.first()?)
+    }
+
+    /// What the line has copied or moved aside by the time of a command, to a place that it leaves alone.
+    fn copied_before(&self, later: Option<RunId>) -> Vec<String> {
+        let (runs, files) = (&self.effects.runs, &self.effects.files);
+        let is_saver = |id: RunId| {
+            let is_plain = |option: &Given| "-a -f -p -r -R -v".split(' ').any(|name| name == option.name);
+            Some(id) < later
+                && matches!(runs[id].name(), "cp" | "mv")
+                && runs[id].invocation.options.iter().all(is_plain)
+        };
+        let stays = |copy: &FileEffect| {
+            let place = path::clean(&copy.path);
+            let removes = |other: &FileEffect| {
+                matches!(other.access, Access::Delete | Access::Overwrite)
+                    && other.run > copy.run
+                    && (!is_known(&other.path)
+                        || path::is_within(&path::clean(&other.path), &place)
+                        || path::is_within(&place, &path::clean(&other.path)))
+            };
+            !place.starts_with("/dev/") && !files.iter().any(removes)
+        };
+        let transfers = files.windows(2).filter(|pair| {
+            pair[0].run.is_some_and(is_saver)
+                && pair[0].run == pair[1].run
+                && pair[0].certain_from == 0
+                && !pair[0].remote
+                && matches!(pair[0].access, Access::Read | Access::MoveAway)
+                && (pair[1].access == Access::Replace
+                    || pair[1].access == Access::Overwrite && Path::new(&pair[0].path).is_file())
+        });
+        transfers
+            .take(MOST_COPIES)
+            .filter(|pair| stays(&pair[1]))
+            .map(|pair| path::clean(&pair[0].path))
+            .collect()
     }
 }
 
@@ -69,6 +110,7 @@ struct Found<'a> {
     root: &'a str,
     /// Where the current walk started.
     directory: &'a str,
+    copied: Vec<String>,
     names: Vec<String>,
 }
 
@@ -83,7 +125,7 @@ impl Found<'_> {
 
     fn add(&mut self, path: &str) {
         let name = self.relative(path).to_owned();
-        if !self.names.contains(&name) {
+        if !self.names.contains(&name) && !self.copied.iter().any(|copied| path::is_within(copied, path)) {
             self.names.push(name);
         }
     }

@@ -111,8 +111,15 @@ impl Analysis<'_> {
     pub(super) fn git_checkout(&mut self, call: &Call) -> Analysed<Outcome> {
         let (invocation, operands) = (&call.invocation, call.invocation.operands.as_slice());
         let after_separator = call.words.iter().rev().position(|word| word.text == "--");
+        let lists_files = |id: usize| {
+            matches!(
+                self.effects.runs[id].invocation.program.name(),
+                "git diff" | "git ls-files" | "git status"
+            )
+        };
         let is_path = |word: &Arg| {
             word.text.contains('*')
+                || word.sources.runs().any(lists_files)
                 || word.known().is_some()
                     && Path::new(&self.absolute(&word.text)).exists()
                     && !self.repository().is_some_and(|r| r.is_revision(&word.text).unwrap_or(false))

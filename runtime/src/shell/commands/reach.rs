@@ -75,6 +75,7 @@ pub(super) fn sieve(call: &Call) -> Option<Sieve> {
         None => vec![text.into()],
     };
     let wildcard = |text: &String| {
+        let (text, end) = text.strip_suffix('$').map_or((text.as_str(), end), |text| (text, ""));
         let is_literal =
             text.replace(r"\.", "").chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
         is_literal.then(|| format!("*{}{end}", text.replace('\\', "")))
