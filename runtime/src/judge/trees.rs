@@ -1,5 +1,6 @@
 //! Applies the file rules to everything that a program reaches below a directory.
 
+use std::cell::OnceCell;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -18,6 +19,7 @@ struct Tree<'a, 'j> {
     /// The names of the directory that the walk starts in.
     starts: &'a [String],
     real: &'a str,
+    repository: OnceCell<Option<Repository>>,
     likelihood: Likelihood,
     /// The lists whose rules apply below it.
     lists: Vec<List>,
@@ -51,6 +53,7 @@ impl Judge<'_> {
             file,
             starts: &start.forms,
             real: &start.real,
+            repository: OnceCell::new(),
             likelihood,
             lists,
             is_closed,
@@ -117,7 +120,9 @@ impl Tree<'_, '_> {
         }
         let file = Path::new(self.real).join(entry.relative);
         let (home, deadline) = (Path::new(self.judge.places.home), self.judge.context.deadline);
-        Repository::discover(Path::new(self.real), home, deadline).is_some_and(|repository| {
+        let repository =
+            self.repository.get_or_init(|| Repository::discover(Path::new(self.real), home, deadline));
+        repository.as_ref().is_some_and(|repository| {
             let mut is_changed = false;
             let compared = repository.changes(&[&file], &[Status::Modified], |_| {
                 is_changed = true;
