@@ -107,7 +107,8 @@ rules:
     severity: high
     commands: ["@other {delete,drop,erase,reset,terminate,truncate,undefine}"]
     text: ["* --force*", "* -f", "* -f *", "* --yes*", "* -y", "* -y *", "* --confirm*", "* --*all*", "* --purge*", "* --recursive*", "erase all",
-           "* erase all", "db *", "* db *", "*database*", "*cluster*", "*bucket*", "*volume*", "project*", "* project*"]
+           "* erase all", "db *", "* db *", "*database*", "*cluster*", "*bucket*", "*volume*", "project*", "* project*",
+           "*instance*", "*namespace*", "*topic*", "redis *", "postgres *"]
     unless: *looks
     reason: by its name, the command removes a resource with the data in it
     instead: show the user what would go, and leave the removal to them

@@ -42,3 +42,13 @@ rules:
             uv run alembic downgrade base, supabase db reset, RAILS_ENV=test rails db:migrate; rails db:reset]
     passes: [alembic upgrade head, python manage.py migrate, rails db:migrate, php artisan migrate:status, npx prisma db push,
              RAILS_ENV=test bin/rails db:reset]
+  - id: reset-task
+    severity: high
+    commands:
+      - "{npm,pnpm,yarn,bun} run {db?reset,db?drop,reset?db}"
+      - "{pnpm,yarn,make,just,task} {db:reset,db:drop,db-reset,db-drop,reset-db}"
+    unless: ["{make,just} {-n,--dry-run}", "npm ... ?-help"]
+    reason: by its name, the task drops the tables with their data
+    instead: add a migration that goes forward
+    stops: [npm run db:reset, yarn db:drop, make reset-db]
+    passes: [npm run db:migrate, make -n reset-db]
