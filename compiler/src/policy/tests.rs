@@ -305,7 +305,7 @@ fn damaged_files_load_or_get_a_printable_report() {
 #[test]
 fn the_reference_names_every_key_and_its_example_loads() {
     let page = fs::read_to_string(repository("docs/policy.md")).unwrap();
-    let example = page.split("```").find_map(|block| block.strip_prefix("yaml")).unwrap();
+    let example = page.split("```").find_map(|block| block.strip_prefix("yaml policy.yaml")).unwrap();
     assert_eq!(Policy::parse(example.as_bytes()).unwrap().name, "shop");
     let words: Vec<_> = page.split('`').flat_map(|code| code.split('.')).collect();
     for key in keys::OUTLINE.iter().flat_map(|(_, keys)| *keys) {
