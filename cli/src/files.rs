@@ -53,16 +53,11 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 /// Reads to the end, which is `expected` to come after about that many bytes.
 pub fn read_limited(source: &File, limit: usize, expected: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(expected + 1);
-    read_rest(source, limit, &mut bytes).map(|()| bytes)
-}
-
-/// Reads to the end, after the `bytes` that were read already.
-pub fn read_rest(source: &File, limit: usize, bytes: &mut Vec<u8>) -> io::Result<()> {
-    source.take((limit + 1).saturating_sub(bytes.len()) as u64).read_to_end(bytes)?;
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than {limit} bytes")));
     }
-    Ok(())
+    Ok(bytes)
 }
 
 /// Where to write a file whose kind begins with `signature`, with links resolved. An earlier one may be

@@ -40,6 +40,8 @@ pub struct Verdict {
     pub also_asking: Vec<Rule>,
     /// The call would show the agent a secret. See [`Context::secret_mark`](crate::Context).
     pub reads_secret: bool,
+    /// Every detector was run on every command and found nothing, so a log need not run them again.
+    pub is_scanned_clean: bool,
 }
 
 impl Verdict {
@@ -51,6 +53,7 @@ impl Verdict {
             notice: None,
             also_asking: Vec::new(),
             reads_secret: false,
+            is_scanned_clean: false,
         }
     }
 

@@ -188,9 +188,14 @@ impl<'a> Event<'a> {
 }
 
 impl<'a> Details<'a> {
-    pub fn new(call: &'a Call<'_>, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
+    pub fn new(
+        call: &'a Call<'_>,
+        policy: &'a Identity,
+        actions: &'a [Action<'_>],
+        verdict: &Verdict,
+    ) -> Self {
         let project = call.workspaces.first().and_then(|project| project.to_str());
-        Self::of(call.origin, call.tool, &call.cwd, project).judged(policy, actions)
+        Self::of(call.origin, call.tool, &call.cwd, project).with(policy, actions, verdict.is_scanned_clean)
     }
 
     pub fn of(origin: Origin<'a>, tool: &'a str, cwd: &'a str, project: Option<&'a str>) -> Self {
@@ -209,18 +214,26 @@ impl<'a> Details<'a> {
     }
 
     pub fn judged(self, policy: &'a Identity, actions: &'a [Action<'_>]) -> Self {
-        Self { actions: actions.iter().filter_map(Logged::of).collect(), policy: Some(policy), ..self }
+        self.with(policy, actions, false)
+    }
+
+    fn with(self, policy: &'a Identity, actions: &'a [Action<'_>], is_scanned_clean: bool) -> Self {
+        let actions = actions.iter().filter_map(|action| Logged::of(action, is_scanned_clean)).collect();
+        Self { actions, policy: Some(policy), ..self }
     }
 }
 
 impl<'a> Logged<'a> {
-    fn of(action: &'a Action<'_>) -> Option<Self> {
+    fn of(action: &'a Action<'_>, is_scanned_clean: bool) -> Option<Self> {
         // Redacting comes first, so that a cut cannot expose part of a secret.
         let short = |text: &'a str| truncate(redact(text), MAX_ACTION_TEXT);
         Some(match action {
             Action::Query(_) => return None,
             Action::Shell(call) => {
-                Self::Shell { command: truncate(redact_command(&call.command), MAX_ACTION_TEXT) }
+                let line = &*call.command;
+                let command =
+                    if is_scanned_clean { hide_passwords(line.into()) } else { redact_command(line) };
+                Self::Shell { command: truncate(command, MAX_ACTION_TEXT) }
             }
             Action::Read(path) => Self::Read { path: short(path) },
             Action::Search(search) => Self::Read { path: short(&search.path) },

@@ -3,13 +3,14 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
 use std::ptr;
-use std::sync::atomic::AtomicUsize;
+
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::spares::{GRAIN, Spares};
 
 /// Several times what an ordinary hook call needs. Pages that are never touched cost nothing.
-const ORDINARY: usize = 1 << 20;
+const ORDINARY: usize = 256 << 10;
 /// Enough to read and judge a write of 2 MiB.
 const WIDE: usize = 16 << 20;
 const RESERVE: usize = 256 << 10;
@@ -22,6 +23,7 @@ pub struct Arena {
     used: AtomicUsize,
     /// How much of the block beyond [`ORDINARY`] may be used.
     opened: AtomicUsize,
+    may_widen: AtomicBool,
     spares: Spares,
     block: UnsafeCell<[u8; WHOLE]>,
 }
@@ -35,6 +37,7 @@ impl Arena {
         Self {
             used: AtomicUsize::new(0),
             opened: AtomicUsize::new(0),
+            may_widen: AtomicBool::new(false),
             spares: Spares::new(),
             block: UnsafeCell::new([0; WHOLE]),
         }
@@ -46,8 +49,14 @@ impl Arena {
         self.opened.store(WIDE + RESERVE, Relaxed);
     }
 
-    /// For a short run on a large input: moves on to huge pages, each of which spares 512 faults.
-    pub fn widen(&self) {
+    /// For a process that will soon end, and so may waste memory.
+    pub fn allow_widening(&self) {
+        self.may_widen.store(true, Relaxed);
+    }
+
+    /// Moves on to huge pages, each of which spares 512 faults.
+    #[cold]
+    fn widen(&self) {
         let base = self.start().addr();
         let from = (base + ORDINARY).next_multiple_of(HUGE_PAGE) - base;
         // SAFETY: the advice changes no contents, and a refusal only leaves the pages small.
@@ -83,7 +92,10 @@ impl Arena {
             offset = ((base + used + align - 1) & !(align - 1)) - base;
             offset.checked_add(size).filter(|&end| end <= self.limit())
         };
-        self.used.fetch_update(AcqRel, Acquire, advance).ok()?;
+        if self.used.fetch_update(AcqRel, Acquire, advance).is_err() {
+            let widens = self.may_widen.load(Relaxed) && self.may_widen.swap(false, Relaxed);
+            return widens.then(|| self.widen()).and_then(|()| self.claim(layout));
+        }
         Some(self.start().wrapping_add(offset))
     }
 
@@ -173,7 +185,7 @@ mod tests {
         let (mut inside, mut outside) = (0, 0);
         for round in 0..20_000 {
             if round == 10_000 {
-                ARENA.widen();
+                ARENA.allow_widening();
             }
             let size = random.usize(1..3000);
             // SAFETY: every piece is used within its layout and released at most once.

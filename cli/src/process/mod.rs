@@ -39,9 +39,9 @@ extern "C" fn main(count: c_int, words: *const *const c_char) -> c_int {
     exit(crate::commands::run(&words))
 }
 
-/// Prepares a process that will soon end for some megabytes of input.
-pub fn expect_large_input() {
-    ALLOCATOR.widen();
+/// Lets memory be spent for speed.
+pub fn expect_short_run() {
+    ALLOCATOR.allow_widening();
 }
 
 /// Ends the process at once. Nothing is flushed or dropped.

@@ -60,7 +60,13 @@ fn an_event_says_how_far_the_hook_got() {
 
 #[test]
 fn secrets_and_contents_stay_out() {
-    let sandbox = Sandbox::new("{secrets: {action: off, ignore: [github-pat]}}");
+    ["{secrets: {action: off}}", "{secrets: {ignore: [github-pat]}}", "{enforcement: monitor}", "{}"]
+        .into_iter()
+        .for_each(log_is_clean);
+}
+
+fn log_is_clean(spec: &str) {
+    let sandbox = Sandbox::new(spec);
     let token = token();
     let (start, end) = token.split_at(12);
     for payload in [

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::Judged;
 use crate::image::Image;
 use crate::packs::Severity;
-use crate::settings::{Enforcement, Posture};
+use crate::settings::{Enforcement, Posture, Secrets, SecretsAction};
 use crate::shell::Shown;
 use crate::{Builtin, Decision, List, Rule, RuleRef, Verdict};
 
@@ -92,12 +92,20 @@ pub struct Findings {
     enforced: Worded,
     monitored: Worded,
     pub reads_secret: bool,
+    pub holds_secret: bool,
     asking: Vec<Rule>,
 }
 
 impl Findings {
     pub fn new(enforcement: Enforcement) -> Self {
-        Self { enforcement, enforced: None, monitored: None, reads_secret: false, asking: Vec::new() }
+        Self {
+            enforcement,
+            enforced: None,
+            monitored: None,
+            reads_secret: false,
+            holds_secret: false,
+            asking: Vec::new(),
+        }
     }
 
     /// `subject` is called only if the finding is the strictest so far.
@@ -134,6 +142,8 @@ impl Findings {
             verdict.decision = Decision::Allow;
         }
         verdict.reads_secret = self.reads_secret && verdict.decision != Decision::Deny;
+        let Secrets { action, ignore } = &image.settings().secrets;
+        verdict.is_scanned_clean = !self.holds_secret && *action != SecretsAction::Off && ignore.is_empty();
         verdict.also_asking = self.asking.into_iter().filter(|rule| *rule != verdict.rule).collect();
         Ok(verdict)
     }

@@ -85,6 +85,14 @@ pub fn below<'p>(directory: &str, path: &'p str) -> Option<(Cow<'p, str>, bool)>
     if let Some(rest) = path::below(directory, path) {
         return Some((rest.into(), true));
     }
+    // Folding cannot mend a difference between two ASCII characters that only ASCII comes before.
+    let mut pairs = directory.bytes().zip(path.bytes());
+    if pairs
+        .find(|(a, b)| !a.is_ascii() || !a.eq_ignore_ascii_case(b))
+        .is_some_and(|(a, b)| (a | b).is_ascii())
+    {
+        return None;
+    }
     if directory.is_ascii() && path.is_ascii() {
         let head = path.get(..directory.len()).filter(|head| head.eq_ignore_ascii_case(directory))?;
         return path::below(head, path).map(|rest| (rest.into(), false));

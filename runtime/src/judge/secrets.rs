@@ -59,6 +59,7 @@ impl Judge<'_> {
                 (Decision::Deny, "unchecked", "is over 4 MiB, too long to check for credentials,")
             }
         };
+        self.findings.holds_secret = true;
         let finding = Finding::new(decision, Topic::Secret, Rule::Secret(id), Likelihood::Certain);
         self.findings.offer(finding, || format!("{place} {problem} and so the call"));
     }

@@ -2,7 +2,7 @@ mod watchdog;
 
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -39,13 +39,13 @@ pub const COMMAND: Command = Command {
 
 const MAX_INPUT: usize = 32 << 20;
 const USUAL_INPUT: usize = 2048;
-const LARGE_INPUT: usize = 64 << 10;
 const USUAL_DEADLINE: Duration = Duration::from_secs(5);
 /// Some systems refuse to set a timer much further ahead.
 const LONGEST_DEADLINE: Duration = Duration::from_secs(366 * 24 * 3600);
 
 fn run(words: &[&OsStr]) -> ! {
     watchdog::install().unwrap_or_else(|error| watchdog::reject(&setup_error(error)));
+    process::expect_short_run();
     let args = COMMAND.syntax.parse(words).unwrap_or_else(|usage| {
         if matches!(usage, Usage::Help) {
             super::warn(COMMAND.help());
@@ -71,12 +71,7 @@ fn ask_outside(args: &Args<'_>, run: &Watched) -> ! {
 }
 
 fn read_input() -> io::Result<Vec<u8>> {
-    let (source, mut input) = (Stream::Input.file(), Vec::with_capacity(USUAL_INPUT));
-    if (&*source).take(LARGE_INPUT as u64).read_to_end(&mut input)? == LARGE_INPUT {
-        process::expect_large_input();
-        files::read_rest(&source, MAX_INPUT, &mut input)?;
-    }
-    Ok(input)
+    files::read_limited(&Stream::Input.file(), MAX_INPUT, USUAL_INPUT)
 }
 
 fn setup_error(problem: impl Display) -> Verdict {
@@ -170,8 +165,11 @@ fn serve(args: &Args<'_>, run: &Watched) -> Result<std::convert::Infallible, Ver
         Err(_) => verdict,
     };
     let verdict = secret_mark::note(context.secret_mark.as_deref(), verdict);
-    let details =
-        if run.log.is_some() { Details::new(&call, &identity, &actions) } else { Details::default() };
+    let details = if run.log.is_some() {
+        Details::new(&call, &identity, &actions, &verdict)
+    } else {
+        Details::default()
+    };
     run.conclude(&verdict, details)
 }
 
