@@ -34,6 +34,8 @@ fn bombs_are_too_complex() {
         format!("a=x; {}", "a=$a$a; ".repeat(64)),
         format!("echo {}", "x".repeat(5 << 20)),
         format!("echo {}", "a ".repeat(250_000)),
+        format!("{}a{};", "( ".repeat(30), ")".repeat(30)).repeat(10_000),
+        "!;".repeat(250_001),
         format!("echo {}", "`a b c d e f g h`".repeat(30_000)),
         "echo {1..99999} {1..99999} {1..99999}".into(),
         (1..40).fold("f0() { ls; }".into(), |line, n| format!("{line}; f{n}() {{ f{0}; f{0}; }}", n - 1)),

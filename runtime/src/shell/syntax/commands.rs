@@ -80,7 +80,7 @@ impl Parser<'_> {
             }
         }
         if (pipeline.timed || pipeline.negated) && matches!(self.peek(), None | Some(b'\n' | b';')) {
-            return Ok(pipeline);
+            return self.count_word().map(|()| pipeline);
         }
         loop {
             pipeline.stages.push(self.command()?);

@@ -6,6 +6,7 @@ use super::{Arm, Command, CommandKind, List, Parsed, Pipeline, Statement, Word};
 impl Parser<'_> {
     pub fn compound_command(&mut self) -> Parsed<Option<Command>> {
         let Some(kind) = self.compound_kind()? else { return Ok(None) };
+        self.count_word()?;
         let mut redirects = Vec::new();
         loop {
             self.skip_blanks();

@@ -16,7 +16,7 @@ pub struct Parser<'a> {
     pub in_substitution: bool,
     /// Places where `((` turned out to be two parentheses. Trying again would be exponential.
     pub not_arithmetic: std::collections::BTreeSet<usize>,
-    /// The words and expansions so far, those of inner parsers included.
+    /// What counts towards [`MOST_WORDS`] so far, in inner parsers too.
     words: Rc<Cell<usize>>,
 }
 

@@ -17,7 +17,7 @@ use cursor::Parser;
 
 /// How deeply compound commands, quotes and substitutions may nest.
 pub const MAX_NESTING: u32 = 64;
-/// The most words and expansions in one text, and the most words that one command may get.
+/// The most words, expansions and compound commands in one text, and the most words that one command may get.
 pub const MOST_WORDS: usize = 250_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
