@@ -2,6 +2,7 @@
 //! copy, and compares byte by byte. `build.rs` has the linker send its callers here.
 
 use std::ffi::c_int;
+use std::mem::MaybeUninit;
 
 #[cfg_attr(not(test), unsafe(export_name = "__wrap_memcpy"))]
 unsafe extern "C" fn copy(to: *mut u8, from: *const u8, length: usize) -> *mut u8 {
@@ -13,7 +14,7 @@ unsafe extern "C" fn copy(to: *mut u8, from: *const u8, length: usize) -> *mut u
     unsafe {
         match length {
             0 => {}
-            1 => to.write(from.read()),
+            1 => copy_at::<u8>(to, from, 0),
             2..4 => copy_ends::<u16>(to, from, length),
             4..8 => copy_ends::<u32>(to, from, length),
             8..16 => copy_ends::<u64>(to, from, length),
@@ -30,7 +31,16 @@ unsafe extern "C" fn copy(to: *mut u8, from: *const u8, length: usize) -> *mut u
 unsafe fn copy_ends<T>(to: *mut u8, from: *const u8, length: usize) {
     for at in [0, length - size_of::<T>()] {
         // SAFETY: `at` and the `T` after it lie within `length`.
-        unsafe { to.add(at).cast::<T>().write_unaligned(from.add(at).cast::<T>().read_unaligned()) };
+        unsafe { copy_at::<T>(to, from, at) };
+    }
+}
+
+/// The bytes may be padding or part of a pointer, which an integer may not hold.
+unsafe fn copy_at<T>(to: *mut u8, from: *const u8, at: usize) {
+    // SAFETY: the caller promises room for a `T` at `at` behind each pointer.
+    unsafe {
+        let bytes = from.add(at).cast::<MaybeUninit<T>>().read_unaligned();
+        to.add(at).cast::<MaybeUninit<T>>().write_unaligned(bytes);
     }
 }
 
