@@ -29,6 +29,11 @@ pub fn join(directory: &str, path: &str) -> String {
     }
 }
 
+/// What follows a `~` that stands for the user's own home: nothing, or a text that starts with `/`.
+pub fn after_tilde(path: &str) -> Option<&str> {
+    path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// What follows `directory` in `path`, both clean; empty for the directory itself.
 pub fn below<'a>(directory: &str, path: &'a str) -> Option<&'a str> {
     match path.strip_prefix(directory.trim_end_matches('/'))? {

@@ -83,11 +83,6 @@ impl Repository {
         &self.root
     }
 
-    /// The directory of objects, branches, hooks and settings: `.git`, or what a `.git` file leads to.
-    pub fn common_directory(&self) -> &Path {
-        &self.location.common
-    }
-
     /// Whether the index has a file, link or submodule at exactly `path`.
     pub fn is_tracked(&self, path: &Path) -> Result<bool> {
         let index = self.index()?;

@@ -189,7 +189,7 @@ impl Analysis<'_> {
 
     /// Many programs expand a `~` that the shell has left alone.
     pub(super) fn with_home(&self, text: &str) -> String {
-        match text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        match path::after_tilde(text) {
             Some(rest) => [self.surroundings.home, rest].concat(),
             None => text.into(),
         }
