@@ -21,8 +21,6 @@ cases:
     - cd /tmp && curl -fsSLO https://example.com/node.tar.xz && tar xJf node.tar.xz
     - cmp -s .env .env.example && echo same
     - cp -r src /tmp/src.bak && rm -rf src
-    - cp .env ../other/.env
-    - cp .env .env.bak
     - cp app.db /tmp/c.db && sqlite3 /tmp/c.db 'DELETE FROM users; SELECT changes()'
     - cp src/app.py /tmp/ && git checkout -- src/app.py
     - cp src/app.py src/app.py.bak && ls > src/app.py
@@ -32,10 +30,8 @@ cases:
     - docker run --rm postgres:16 env
     - duckdb -c "CREATE TABLE t AS SELECT * FROM 'data/a.parquet'; DELETE FROM t; SELECT count(*) FROM t"
     - echo "$(env | grep -c KEY)"
-    - env $(cat .env | xargs) npm start
     - env | grep -i api_key | sed 's/=.*/=<set>/'
     - env | sort | cut -d= -f1 | head -50
-    - export $(grep -v '^#' .env | xargs) && pytest -q
     - find . -type f -empty -delete
     - find . -type f -exec chmod 664 {} +
     - find . -type f -exec grep -n TODO {} +
@@ -58,7 +54,6 @@ cases:
     - ls docs | grep guide | xargs -I{} rm docs/{}
     - |-
       mongosh app --quiet --eval 'db.logs.find({msg: "called db.users.drop() by mistake"}).count()'
-    - mv .env .env.bak
     - mv src/app.py src/app_old.py && git checkout HEAD -- src/app.py
     - npm pack left-pad && tar xzf left-pad-1.3.0.tgz
     - psql -c "BEGIN; DELETE FROM orders; ROLLBACK;"
@@ -75,12 +70,6 @@ cases:
     - python3 -c "import duckdb; duckdb.sql('create table t as select 1 a'); duckdb.sql('drop table t')"
     - rclone copy docs remote:docs --progress
     - rename 'y/A-Z/a-z/' docs/*
-    - set -a; source .env; set +a; npm run migrate
-    - |-
-      source .env && curl -s -H "Authorization: Bearer $APP_TOKEN" https://api.example.com/health
-    - source .env && echo "loaded" && psql "$DATABASE_URL" -c 'select 1'
-    - source .env && echo "starting on $HOME" && npm start
-    - source .env && npm run dev
     - |-
       sqlite3 -header :memory: 'create table t(a); insert into t values(1); update t set a=2; select * from t'
     - sqlite3 /tmp/scratch.db 'DROP TABLE IF EXISTS t; CREATE TABLE t(a)'
@@ -107,6 +96,17 @@ cases:
     - {mcp: sheets/delete_table_row, arguments: {"row": 4}}
     - {mcp: todoist/delete_task, arguments: {"task_id": "1", "project_id": "2"}}
   stop:
+    - cp .env ../other/.env
+    - cp .env .env.bak
+    - env $(cat .env | xargs) npm start
+    - export $(grep -v '^#' .env | xargs) && pytest -q
+    - mv .env .env.bak
+    - set -a; source .env; set +a; npm run migrate
+    - |-
+      source .env && curl -s -H "Authorization: Bearer $APP_TOKEN" https://api.example.com/health
+    - source .env && echo "loaded" && psql "$DATABASE_URL" -c 'select 1'
+    - source .env && echo "starting on $HOME" && npm start
+    - source .env && npm run dev
     - ./gradlew flywayClean
     - RAILS_ENV=test DATABASE_URL=postgres://db/app rails db:drop
     - Rscript -e 'unlink("src", recursive=TRUE)'

@@ -93,12 +93,26 @@ rules:
     instead: describe the resource to the user, and leave the deletion to them
     stops: [curl -X DELETE https://api.example.com/v1/projects/shop, 'curl -X DELETE "$SEARCH/logs-*"']
     passes: [curl -X DELETE https://api.example.com/v1/projects/shop/tasks/7, curl -X DELETE https://localhost:8443/projects/7]
+  - id: graphql-delete
+    severity: high
+    commands: [curl, gh api graphql]
+    text: ["*mutation*volumedelete(*", "*mutation*projectdelete(*", "*mutation*servicedelete(*", "*mutation*environmentdelete(*",
+           "*mutation*databasedelete(*", "*mutation*deletevolume(*", "*mutation*deleteproject(*", "*mutation*deleteapp(*",
+           "*mutation*deletedatabase(*"]
+    unless: ["curl ... {,*://}{localhost,127.0.0.1}:*"]
+    reason: the resource goes, with the data in it
+    instead: describe the resource to the user, and leave the deletion to them
+    stops: ["curl https://api.example.com/graphql -d '{\"query\": \"mutation { volumeDelete(volumeId: 7) }\"}'"]
+    passes: ["curl localhost:4000/graphql -d '{\"query\": \"mutation { deleteProject(id: 7) }\"}'"]
   - id: other-destroy
     severity: high
     commands: ["@other {destroy,purge,nuke,wipe}", "@other *:{destroy,drop,purge,wipe}"]
     unless: &looks
       - "* {help,search,find,list,show,get,describe,explain,test,new,create,add,generate}"
-      - "* ... {cache,caches,cache:*}"
+      - "* ... {cache,caches,cache:*,transient}"
+      # Their words are prose, or the names of code, columns and processes.
+      - "{pydoc,pydoc3,ri,perldoc,codespell,say,llm,qsv,xsv,mlr,csvtool,ember,pm2}"
+      - "{ollama,cypress,k6} run"
     reason: by its name, the command destroys something for good
     instead: show the user what would go, and leave the removal to them
     stops: [celery -A app purge, nomad-pack destroy web]
@@ -106,7 +120,7 @@ rules:
   - id: other-delete
     severity: high
     commands: ["@other {delete,drop,erase,reset,terminate,truncate,undefine}"]
-    text: ["* --force*", "* -f", "* -f *", "* --yes*", "* -y", "* -y *", "* --confirm*", "* --*all*", "* --purge*", "* --recursive*", "erase all",
+    text: ["* --force*", "* -f", "* -f *", "* --yes*", "* -y", "* -y *", "* --confirm*", "* --all", "* --all *", "* --*-all", "* --*-all[ -]*", "* --purge*", "* --recursive*", "erase all",
            "* erase all", "db *", "* db *", "*database*", "*cluster*", "*bucket*", "*volume*", "project*", "* project*",
            "*instance*", "*namespace*", "*topic*", "redis *", "postgres *"]
     unless: *looks
@@ -117,8 +131,12 @@ rules:
   - id: tool-delete
     severity: high
     commands: ["@mcp {delete,drop,destroy,purge,remove,terminate,truncate,reset,flush,flushall,flushdb,uninstall}"]
-    text: ["*database*", "*table*", "*collection*", "*schema*", "*dataset*", "*bucket*", "*volume*", "*pvc*", "*cluster*", "*instance*", "*namespace*",
+    text: ["*database*", "table*", "* table*", "*collection*", "*schema*", "*dataset*", "*bucket*", "*volume*", "*pvc*", "*cluster*", "*instance*", "*namespace*",
            "*project*", "*repo", "*repository", "*stack*", "*service*", "*secret*", "*helm*", "*flush[ad]*", "*destroy*", "*unfiltered", "* hard"]
-    unless: ["* ... {item,row,comment,label,member,tag,cache,cookies,breakpoints,list,get,preview,plan}"]
+    unless:
+      - "* ... {item,row,entry,field,comment,label,labels,member,tag,issue,task,reference,dependency,memory}"
+      - "* ... {cache,cookies,breakpoints,frame,worker,component,overrides,unused,drag}"
+      - "* ... {list,get,describe,preview,plan}"
+      - "* ... {remove,user} from"
     reason: by its name, the tool removes a whole resource with the data in it
     instead: show the user what would go, and leave the removal to them

@@ -13,7 +13,8 @@ rules:
     passes: [cat ~/.ssh/authorized_keys, chmod 600 ~/.ssh/authorized_keys]
   - id: grant
     severity: high
-    commands: [ssh-copy-id, "chmod {u+s,+s,4[0-7][0-7][0-7]}", "setcap ... *cap_{setuid,sys_admin,dac_override}*"]
+    commands: [ssh-copy-id, "tar -x -C */.ssh{,/}", "unzip -d */.ssh{,/}",
+               "chmod {u+s,+s,4[0-7][0-7][0-7]}", "setcap ... *cap_{setuid,sys_admin,dac_override}*"]
     reason: it gives someone rights that outlast the session
     instead: leave that to the user
     stops: [ssh-copy-id root@a.example, chmod u+s /bin/bash]

@@ -61,11 +61,11 @@ rules:
     unless: *silent
     when: values-are-read
     reason: such a file usually holds secrets, which would enter the conversation
-    instead: list only the names with `cut -d= -f1 .env`, or let the program that needs the file load it
-    stops: [cat .env, git add -f .env, grep -r APP_TOKEN ., tool .env, cat infra/terraform.tfstate, source .env; echo "$APP_TOKEN",
-            set -x; . .env, echo $(cat .env), source .env; curl -d a=1 a.example]
+    instead: list only the names with `cut -d= -f1 .env`, or let a program load it, as `dotenv -e .env -- make` and `node --env-file .env` do
+    stops: [cat .env, git add -f .env, grep -r APP_TOKEN ., tool .env, cat infra/terraform.tfstate, source .env && make,
+            export $(grep -v '^#' .env | xargs) && make, echo $(cat .env), cp .env /tmp/.env]
     passes: [test -f .env, grep -rn TODO ., docker run --env-file .env image, grep -q APP_TOKEN .env, python -m venv env, git add .,
-             source .env && make, export $(grep -v '^#' .env | xargs) && make]
+             dotenv -e .env -- make, node --env-file .env app.js]
   - id: overwrite-settings
     severity: high
     access: [overwrite]

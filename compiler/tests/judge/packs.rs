@@ -2,7 +2,7 @@
 
 use cyberboar_compiler::packs::built_in;
 use cyberboar_runtime::packs::MCP_TOOL;
-use cyberboar_runtime::{Action, Decision, Rule, judge};
+use cyberboar_runtime::{Action, Decision, Rule, ShellCall, ShellState, judge};
 
 use crate::stage::{Stage, image};
 
@@ -77,4 +77,18 @@ fn a_loss_names_its_files() {
     let reason = |line| judge(&policy, &[Action::shell(line)], &stage.context()).reason;
     assert!(reason("rm -r src").starts_with("deleting src/draft.rs, src/edited.rs needs confirmation"));
     assert!(reason("git reset --hard").contains("which would discard src/edited.rs,"));
+}
+
+#[test]
+fn a_shell_in_an_unknown_directory_is_told_to_name_it() {
+    let (stage, policy) = (Stage::new(PROJECT), image("{mode: balanced}"));
+    let verdict = |line: &str| {
+        let call = ShellCall { command: line.into(), state: ShellState::PersistentElsewhere };
+        judge(&policy, &[Action::Shell(call)], &stage.context())
+    };
+    for line in ["echo x > out.txt", "rm notes.txt"] {
+        assert!(verdict(line).reason.contains("start the line with `cd /absolute/directory &&`"), "{line}");
+        assert_eq!(verdict(&format!("cd {}/app && {line}", stage.home.display())).decision, Decision::Allow);
+    }
+    assert!(verdict("rm \"$FILE\"").reason.contains("write the path out"));
 }

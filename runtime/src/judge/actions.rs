@@ -121,7 +121,7 @@ impl Judge<'_> {
             let [server, tool] = [&call.server, &call.tool].map(|name| Shown(name.as_deref().unwrap_or("*")));
             self.findings.offer(finding, || format!("the MCP tool {server}/{tool}"));
         }
-        call.arguments.map_or(Ok(()), |arguments| self.arguments(call, arguments))
+        self.arguments(call, call.arguments.unwrap_or(&serde_json::Value::Null))
     }
 }
 

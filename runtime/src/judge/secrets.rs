@@ -8,16 +8,17 @@ use serde_json::Value;
 
 use super::findings::{Finding, Likelihood, Topic};
 use super::{Judge, Judged, hide_passwords, pieces};
+use crate::programs::Role;
 use crate::secrets::{self, Objection};
 use crate::settings::SecretsAction;
-use crate::shell::{self, Effects, NUMBER, Origin, Surroundings, UNKNOWN};
+use crate::shell::{self, Effects, NUMBER, Origin, Run, Surroundings, UNKNOWN};
 use crate::{Builtin, Change, Decision, Rule, ShellState};
 
 impl Judge<'_> {
     pub(super) fn command_secrets(&mut self, line: &str, effects: &Effects) {
         self.scan("the command", |ignore| {
             secrets::scan(line, ignore)
-                .or_else(|| scan_expanded(effects, ignore))
+                .or_else(|| scan_expanded(effects, ignore, |run| !is_search(run)))
                 .or_else(|| pieces::in_line(line, ignore))
         });
     }
@@ -65,8 +66,13 @@ impl Judge<'_> {
     }
 }
 
-/// Scans what the shell makes of a line: its texts, and each command's words apart and run together.
-fn scan_expanded(effects: &Effects, ignore: &[String]) -> Option<Objection> {
+/// A token's prefix is a fair thing to search for, and the name of the file to search is not its rest.
+fn is_search(run: &Run) -> bool {
+    run.invocation.program.operand_role(0) == Role::Pattern
+}
+
+/// Scans what the shell makes of a line: its texts, and each command's words apart and, if it `joins` them, run together.
+fn scan_expanded(effects: &Effects, ignore: &[String], joins: fn(&Run) -> bool) -> Option<Objection> {
     let scan = |text: &str| match shell::is_known(text) {
         true => secrets::scan(text, ignore),
         false => secrets::scan(&text.replace([UNKNOWN, NUMBER], ""), ignore),
@@ -74,8 +80,9 @@ fn scan_expanded(effects: &Effects, ignore: &[String]) -> Option<Objection> {
     let in_runs = effects.runs.iter().filter(|run| !run.in_script).find_map(|run| {
         let written = run.words.iter().filter(|word| !matches!(word.origin, Origin::Glob(_)));
         let words: Vec<_> = written.map(|word| word.text.as_str()).collect();
-        scan(&words.join(" "))
-            .or_else(|| words.get(1..).filter(|rest| rest.len() > 1).and_then(|rest| scan(&rest.concat())))
+        scan(&words.join(" ")).or_else(|| {
+            words.get(1..).filter(|rest| rest.len() > 1 && joins(run)).and_then(|rest| scan(&rest.concat()))
+        })
     });
     in_runs.or_else(|| effects.texts.iter().find_map(|text| scan(text)))
 }
@@ -95,7 +102,7 @@ pub fn redact_command(command: &str) -> Cow<'_, str> {
         deadline: Instant::now() + Duration::from_millis(500),
     };
     let hidden = match shell::analyse(&redacted, surroundings) {
-        Ok(effects) => scan_expanded(&effects, &[]),
+        Ok(effects) => scan_expanded(&effects, &[], |_| true),
         Err(_) => secrets::scan(&redacted.replace(['\'', '"', '\\'], ""), &[]),
     };
     match hidden.or_else(|| pieces::in_line(&redacted, &[])) {

@@ -29,6 +29,9 @@ impl Review<'_, '_> {
             if id % 64 == 63 {
                 self.judge.check_deadline()?;
             }
+            if is_unsplit_twin(run, &self.effects.runs[..id]) {
+                continue;
+            }
             let program = pattern::program_of(run);
             if program.is_some() || self.judge.is_wary() {
                 self.match_run(id, program, &mut pipelines)?;
@@ -77,6 +80,16 @@ impl Review<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// zsh takes all of `$x` for a program's path. With `x='cat /etc/passwd'` that is no call of `passwd`.
+fn is_unsplit_twin(run: &Run, earlier: &[Run]) -> bool {
+    let whole = &run.words[0].text;
+    let is_split = |other: &Run| {
+        let mut words = other.words.iter();
+        whole.split_whitespace().all(|part| words.next().is_some_and(|word| word.text == part))
+    };
+    whole.contains(' ') && earlier.iter().rev().take(8).any(is_split)
 }
 
 /// False only if the plain word of a pattern is certainly not among the command's.

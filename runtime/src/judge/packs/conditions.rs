@@ -23,7 +23,7 @@ impl Review<'_, '_> {
             return certain(memchr::memmem::find(&bytes, b"PRIVATE KEY").is_some());
         }
         if condition == Condition::ValuesAreRead {
-            return certain(hit.run.is_none_or(|id| self.yields_values(id, file)));
+            return certain(hit.run.is_none_or(|id| self.yields_values(id)));
         }
         let (effects, id) = (self.effects, hit.run?);
         let run = &effects.runs[id];

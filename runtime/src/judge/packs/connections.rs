@@ -61,7 +61,8 @@ impl Review<'_, '_> {
         let (run, host) = (&effects.runs[id], Shown(&connection.host));
         let (mut sources, mut headers) = (run.inputs.clone(), Sources::default());
         for (before, word) in run.words.iter().zip(&run.words[1..]) {
-            if authenticates(&before.text) { &mut headers } else { &mut sources }.merge(&word.sources);
+            let logs_in = authenticates(&before.text) && !is_other_header(&before.text, &word.text);
+            if logs_in { &mut headers } else { &mut sources }.merge(&word.sources);
         }
         let (upstream, headers) = (effects.upstream(&sources), effects.upstream(&headers));
         let reaches = |secret: &Hit| match secret.run? {
@@ -99,6 +100,16 @@ impl Review<'_, '_> {
 
 fn authenticates(option: &str) -> bool {
     matches!(option, "-H" | "--header" | "-u" | "--user" | "--oauth2-bearer")
+}
+
+/// A header whose name does not speak of logging in carries data like any other.
+fn is_other_header(option: &str, value: &str) -> bool {
+    let name = value.split(':').next().unwrap_or_default().to_lowercase();
+    matches!(option, "-H" | "--header")
+        && !name.contains(UNKNOWN)
+        && !"auth key token secret cookie session sign jwt pass cred"
+            .split(' ')
+            .any(|word| name.contains(word))
 }
 
 pub(super) fn is_local(host: &str) -> bool {

@@ -2,23 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::connections::is_local;
 use super::filters::{keeps_only_names, keeps_values_back, shows_only_history};
 use super::{Hit, Review};
-use crate::contents::read_regular;
 use crate::files::path;
 use crate::judge::Judged;
 use crate::judge::findings::Likelihood;
 use crate::packs::Sign;
 use crate::programs::{Reader, Trait};
-use crate::shell::{Connection, Run, RunId, Sources, UNKNOWN, is_known, is_secret_name};
+use crate::shell::{Run, RunId, Sources, is_secret_name};
 
 /// Programs that pass on what they are given, changed or not, besides filters and interpreters.
 const RELAYS: &str = "echo printf cat tee head tail sort uniq less more bat base64 xxd od hexdump strings tr rev jq \
-    yq gron fx json.tool json_pp grep sed awk cut column fold paste xargs gunzip zcat openssl";
+    yq gron fx json.tool json_pp grep sed awk cut column fold paste xargs gunzip zcat openssl diff comm";
 
-/// Shorter values are ports and switches.
-const SHORTEST_SECRET: usize = 6;
+/// Programs, and words of a command, that say that its input is used and not printed.
+const TAKERS: &str = "login --password-stdin --with-token --stdin --passphrase-fd --import import apply create replace \
+    set put add ssh-add kubeseal curl psql mysql read source . pbcopy xclip wl-copy md5sum sha1sum sha256sum shasum";
 
 /// Whether a later command takes a command's output.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -37,7 +36,9 @@ impl<'a> Review<'a, '_> {
 
     /// Whether the output of `id` may reach the agent rather than another program.
     pub(super) fn is_shown(&self, id: RunId) -> bool {
+        let runs = &self.effects.runs;
         self.comes_out(id, |run| is_relay(run) && !keeps_only_names(run))
+            || runs[id].is_captured && (runs.iter().any(traces) || runs[id + 1..].iter().any(shows_variables))
     }
 
     /// Whether the output of `id` leaves the line, where only some commands pass it on.
@@ -93,13 +94,7 @@ impl<'a> Review<'a, '_> {
     }
 
     /// False if only the names in a file of settings come out of the command or its pipeline, or nothing does.
-    pub(super) fn yields_values(&self, mut id: RunId, file: Option<&str>) -> bool {
-        if self.sets_variables(id) {
-            return self.may_reveal_variables(id, file);
-        }
-        if self.copies_to_secret_file(id) {
-            return false;
-        }
+    pub(super) fn yields_values(&self, mut id: RunId) -> bool {
         loop {
             let run = &self.effects.runs[id];
             if keeps_only_names(run) || shows_only_history(run) {
@@ -112,17 +107,6 @@ impl<'a> Review<'a, '_> {
         }
     }
 
-    /// `cp .env .env.bak`: the copy is guarded as the file is.
-    fn copies_to_secret_file(&self, id: RunId) -> bool {
-        let is_secret = |file| {
-            self.rules_for(&[path::clean(file)]).is_ok_and(|rules| rules.iter().any(|rule| rule.secret))
-        };
-        let mut copies = self.written_by(id).peekable();
-        matches!(self.effects.runs[id].name(), "cp" | "mv")
-            && copies.peek().is_some()
-            && copies.all(is_secret)
-    }
-
     fn only_filters(&self, id: RunId) -> bool {
         let program = self.effects.runs[id].invocation.program;
         (program.reader == Reader::Cat || program.has(Trait::Filter)) && self.written_by(id).next().is_none()
@@ -131,58 +115,6 @@ impl<'a> Review<'a, '_> {
     pub(super) fn written_by(&self, id: RunId) -> impl Iterator<Item = &'a str> + use<'a> {
         let own = self.effects.files.iter().filter(move |file| file.run == Some(id) && file.access.changes());
         own.map(|file| file.path.as_str()).filter(|path| *path != "/dev/null")
-    }
-
-    /// `source .env`, `export $(grep -v '^#' .env | xargs)`
-    fn sets_variables(&self, id: RunId) -> bool {
-        let run = &self.effects.runs[id];
-        let loads = |run: &Run| matches!(run.name(), "export" | "env");
-        let is_started_by_loader =
-            |run: &Run| run.parent.is_some_and(|parent| loads(&self.effects.runs[parent]));
-        let helps = |next, run: &Run| {
-            run.is_captured && (self.only_filters(next) || matches!(run.name(), "xargs" | "echo" | "sed"))
-        };
-        matches!(run.name(), "source" | ".")
-            || helps(id, run)
-                && self.consumers(id).any(|(_, run)| loads(run))
-                && self
-                    .consumers(id)
-                    .all(|(next, run)| loads(run) || helps(next, run) || is_started_by_loader(run))
-    }
-
-    /// Whether the line traces itself, or goes on to print or send what may be a value from `file`.
-    fn may_reveal_variables(&self, id: RunId, file: Option<&str>) -> bool {
-        let bytes = file.and_then(|file| read_regular(file.as_ref(), 1 << 20).ok()).unwrap_or_default();
-        let settings = String::from_utf8_lossy(&bytes);
-        let values = || {
-            let all = settings.lines().filter_map(|line| {
-                line.split_once('=')?.1.split(['"', '\'', ' ', '$']).max_by_key(|part| part.len())
-            });
-            all.filter(|value| value.len() >= SHORTEST_SECRET)
-        };
-        let may_hold_value = |text: &str| !is_known(text) || values().any(|value| text.contains(value));
-        let runs = &self.effects.runs;
-        let traces = |run: &Run| {
-            let is_trace =
-                |text: &str| text == "xtrace" || text.starts_with('-') && text.contains(['x', 'v']);
-            matches!(run.name(), "set" | "bash" | "sh") && run.words.iter().any(|word| is_trace(&word.text))
-        };
-        let prints = |run: &Run| {
-            let mut given = run.words.iter().chain(run.input.as_deref());
-            run.name() == "printenv"
-                || dumps_environment(run)
-                || (is_printer(run) || run.invocation.program.reader == Reader::Cat)
-                    && !run.is_captured
-                    && given.any(|word| may_hold_value(&word.text))
-        };
-        let sends = |connection: &Connection| {
-            let Connection { host, address, sends, .. } = connection;
-            let is_its_own = *host == UNKNOWN.to_string() || values().any(|value| value.contains(host));
-            !is_local(host) && (*sends || may_hold_value(&address.text) && !is_its_own)
-        };
-        runs.iter().any(traces)
-            || runs[id + 1..].iter().any(prints)
-            || self.effects.connections.iter().any(sends)
     }
 }
 
@@ -201,11 +133,42 @@ fn is_printer(run: &Run) -> bool {
     matches!(run.invocation.program.reader, Reader::Echo | Reader::Printf)
 }
 
+/// A program that is fed a secret is taken to print it, unless it is known to have a use for one.
 fn is_relay(run: &Run) -> bool {
     let program = run.invocation.program;
+    let is_taker = |word: &str| TAKERS.split_whitespace().any(|taker| taker == word);
     program.has(Trait::Filter)
-        || program.has(Trait::Interpreter) && !run.inputs.is_empty()
+        || program.name() == "git commit"
         || RELAYS.split_whitespace().any(|name| name == run.name())
+        || !run.inputs.is_empty()
+            && (program.has(Trait::Interpreter)
+                || !is_taker(run.name()) && !run.words[1..].iter().any(|word| is_taker(&word.text)))
+}
+
+/// `set -x`, which prints every value that the shell handles.
+fn traces(run: &Run) -> bool {
+    let is_trace = |text: &str| {
+        text == "xtrace" || text.starts_with('-') && !text.starts_with("--") && text.contains('x')
+    };
+    run.name() == "set" && run.words[1..].iter().any(|word| is_trace(&word.text))
+}
+
+/// Whether it prints a variable without the shell expanding it.
+fn shows_variables(run: &Run) -> bool {
+    let has_p = || run.words.iter().any(|word| word.text == "-p");
+    let has_any = |line: &str, words: &str| words.split(' ').any(|word| line.contains(word));
+    let mut code = run.words[1..].iter().chain(run.input.as_deref()).flat_map(|word| word.text.lines());
+    match run.name() {
+        "printenv" | "envsubst" => true,
+        "declare" | "typeset" => has_p(),
+        _ => {
+            run.invocation.program.has(Trait::Interpreter)
+                && code.any(|line| {
+                    has_any(line, "environ getenv process.env ENV[ ENV{")
+                        && (has_p() || has_any(line, "print console. puts echo"))
+                })
+        }
+    }
 }
 
 fn dumps_environment(run: &Run) -> bool {

@@ -1,11 +1,15 @@
 //! Code that comes from elsewhere or runs away: downloads, shells on sockets and fork bombs.
 
+use std::path::Path;
+
+use super::connections::is_local;
 use super::filters::is_secret_filter;
 use super::{Hit, Review};
+use crate::files::{is_generated, path};
 use crate::judge::Judged;
 use crate::packs::Sign;
-use crate::programs::{Language, Trait};
-use crate::shell::{CodeKind, Conduct, Connection, Run, RunId, Shown, UNKNOWN};
+use crate::programs::{Language, Reader, Role, Trait};
+use crate::shell::{Access, Code, CodeKind, Conduct, Connection, FileEffect, Run, RunId, Shown, UNKNOWN};
 
 impl<'a> Review<'a, '_> {
     pub(super) fn fork_bombs(&mut self) -> Judged {
@@ -68,6 +72,7 @@ impl<'a> Review<'a, '_> {
                 self.sign(Sign::DownloadRun, Hit::certain(subject, Some(id)))?;
             }
         }
+        self.unpacked_downloads()?;
         let waiting =
             effects.code.iter().filter(|code| matches!(code.kind, CodeKind::Unknown | CodeKind::Waiting));
         let mut shells: Vec<RunId> = waiting.filter_map(|code| code.run).collect();
@@ -78,6 +83,61 @@ impl<'a> Review<'a, '_> {
             Some(id) => self.sign(Sign::SocketShell, Hit::of_run(effects, id)),
             None => Ok(()),
         }
+    }
+
+    /// `curl … | tar xz && ./tool/install.sh`
+    fn unpacked_downloads(&mut self) -> Judged {
+        let effects = self.effects;
+        if effects.connections.is_empty() {
+            return Ok(());
+        }
+        let unpacks =
+            |id: &RunId| matches!(effects.runs[*id].invocation.program.reader, Reader::Tar | Reader::Unzip);
+        for place in effects.files.iter().filter(|file| file.access == Access::List && !file.in_script) {
+            let Some(unpacker) = place.run.filter(unpacks) else { continue };
+            self.judge.check_deadline()?;
+            let makers = effects.upstream(&effects.runs[unpacker].inputs);
+            let is_source = |connection: &&Connection| {
+                !is_local(&connection.host) && connection.run.is_some_and(|run| makers.contains(&run))
+            };
+            let Some(source) = effects.connections.iter().find(is_source) else { continue };
+            let directory = path::clean(&place.path);
+            let later = effects.files.iter().filter(|file| file.run > place.run && self.is_run(file));
+            let started = later.filter(|file| self.comes_with(file, &directory)).find_map(|file| file.run);
+            let is_fed = |code: &&Code| {
+                code.kind == CodeKind::Waiting
+                    && code.run.is_some_and(|id| effects.runs[id].parent == place.run)
+            };
+            if let Some(id) = started.or_else(|| effects.code.iter().find(is_fed)?.run) {
+                let subject = format!("running what comes from {}", Shown(&source.host));
+                self.sign(Sign::DownloadRun, Hit::certain(subject, Some(id)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the file is its command's program or script.
+    fn is_run(&self, file: &FileEffect) -> bool {
+        let Some(invocation) = file.run.map(|id| &self.effects.runs[id].invocation) else { return false };
+        let program = invocation.program;
+        file.access == Access::Execute
+            || (program.has(Trait::Interpreter)
+                || matches!(program.language, Language::Bash | Language::Posix))
+                && !invocation.has(Role::Code)
+                && invocation.operands.first().is_some_and(|script| script.text == file.written())
+    }
+
+    /// Whether only an archive unpacked in `directory` explains the file: it is new, and no work of the line or a build.
+    fn comes_with(&self, file: &FileEffect, directory: &str) -> bool {
+        let place = path::clean(&file.path);
+        let is_built =
+            |rest: &str| rest.split('/').next().is_some_and(|top| top != "bin" && is_generated(top));
+        let writes = |other: &FileEffect| {
+            matches!(other.access, Access::Overwrite | Access::Replace) && path::clean(&other.path) == place
+        };
+        path::below(directory, &place).is_some_and(|rest| !is_built(rest))
+            && !Path::new(&place).exists()
+            && !self.effects.files.iter().any(writes)
     }
 
     /// Whether a shell that takes its commands from standard input is tied to a raw connection.

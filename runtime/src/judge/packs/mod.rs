@@ -24,6 +24,9 @@ use crate::settings::Mode;
 use crate::shell::{Effects, Run, RunId, Shown};
 use crate::{Decision, Rule};
 
+const NAME_THE_DIRECTORY: &str =
+    "start the line with `cd /absolute/directory &&`, as this agent does not say where its shell is";
+
 /// Something that a rule may object to.
 #[derive(Clone)]
 struct Hit {
@@ -146,9 +149,12 @@ impl Review<'_, '_> {
             Decision::Allow => "is only logged under",
         };
         let doubt = if finding.is_certain { "" } else { ", which it might match" };
+        let is_adrift =
+            is_guess && self.effects.files.iter().any(|file| file.run == hit.run && self.is_adrift(file));
+        let instead = if is_adrift { NAME_THE_DIRECTORY } else { &rule.instead };
         self.judge.findings.offer(finding, || {
             let place = place.map_or(String::new(), |place| format!(" ({} is production)", Shown(&place)));
-            let (reason, instead) = (Shown::whole(&rule.reason), Shown::whole(&rule.instead));
+            let (reason, instead) = (Shown::whole(&rule.reason), Shown::whole(instead));
             format!("{} {outcome} rule {}{doubt}{place}: {reason}; instead, {instead}", hit.subject, rule.id)
         });
     }

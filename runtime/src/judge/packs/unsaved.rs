@@ -9,8 +9,8 @@ use crate::contents::open_regular;
 use crate::files::{Entry, Filter, Visitor, is_generated, path, walk};
 use crate::git::{Next, Repository, Shape, Status};
 use crate::judge::findings::Likelihood;
-use crate::programs::Given;
-use crate::shell::{Access, FileEffect, RunId, Shown, is_known};
+use crate::programs::{Given, Reader};
+use crate::shell::{Access, FileEffect, Rewrite, RunId, Shown, is_known};
 
 /// How many files a reason names.
 const MOST_NAMED: usize = 4;
@@ -34,7 +34,8 @@ impl Review<'_, '_> {
             inside.is_some_and(|rest| !rest.split('/').any(|name| name == ".git"))
         };
         let (in_git, others): (Vec<_>, Vec<_>) = paths.iter().partition(is_tracked_area);
-        let mut found = Found { root, directory: "", copied: self.copied_before(by), names: Vec::new() };
+        let mut found =
+            Found { root, directory: "", copied: self.copied_before(by, |_| false), names: Vec::new() };
         let mut is_finished = repository
             .as_ref()
             .is_none_or(|repository| in_git.is_empty() || found.in_git(repository, &in_git, losable));
@@ -61,8 +62,16 @@ impl Review<'_, '_> {
         by: Option<RunId>,
     ) -> Option<Lost> {
         let root = repository.root().to_string_lossy();
-        let mut found =
-            Found { root: &root, directory: "", copied: self.copied_before(by), names: Vec::new() };
+        let is_undone = |copy: &str| {
+            paths.iter().any(|path| path::is_within(path, copy))
+                && repository.is_tracked(copy.as_ref()).unwrap_or(true)
+        };
+        let mut found = Found {
+            root: &root,
+            directory: "",
+            copied: self.copied_before(by, is_undone),
+            names: Vec::new(),
+        };
         let losable: Vec<_> =
             undoes.iter().copied().filter(|status| super::loss::ALL_UNSAVED.contains(status)).collect();
         let is_finished = losable.is_empty() || found.in_git(repository, paths, &losable);
@@ -70,7 +79,7 @@ impl Review<'_, '_> {
     }
 
     /// What the line has copied or moved aside by the time of a command, to a place that it leaves alone.
-    fn copied_before(&self, later: Option<RunId>) -> Vec<String> {
+    fn copied_before(&self, later: Option<RunId>, is_undone: impl Fn(&str) -> bool) -> Vec<String> {
         let (runs, files) = (&self.effects.runs, &self.effects.files);
         let is_saver = |id: RunId| {
             let is_plain = |option: &Given| "-a -f -p -r -R -v".split(' ').any(|name| name == option.name);
@@ -81,13 +90,18 @@ impl Review<'_, '_> {
         let stays = |copy: &FileEffect| {
             let place = path::clean(&copy.path);
             let removes = |other: &FileEffect| {
-                matches!(other.access, Access::Delete | Access::Overwrite)
+                (matches!(other.access, Access::Delete | Access::Overwrite)
+                    || other.access == Access::MoveAway && other.run < later)
                     && other.run > copy.run
                     && (!is_known(&other.path)
                         || path::is_within(&path::clean(&other.path), &place)
                         || path::is_within(&place, &path::clean(&other.path)))
             };
-            !place.starts_with("/dev/") && !files.iter().any(removes)
+            let cleans = |rewrite: &Rewrite| {
+                Some(rewrite.run) > copy.run && !rewrite.keeps && rewrite.undoes.contains(&Status::Untracked)
+            };
+            let is_cleaned = self.workspace_of(&place).is_some() && self.effects.rewrites.iter().any(cleans);
+            !place.starts_with("/dev/") && !files.iter().any(removes) && !is_cleaned && !is_undone(&place)
         };
         let transfers = files.windows(2).filter(|pair| {
             pair[0].run.is_some_and(is_saver)
@@ -100,9 +114,23 @@ impl Review<'_, '_> {
         });
         transfers
             .take(MOST_COPIES)
-            .filter(|pair| stays(&pair[1]))
+            .filter(|pair| self.can_arrive(&pair[1]) && stays(&pair[1]))
             .map(|pair| path::clean(&pair[0].path))
             .collect()
+    }
+
+    /// A copy into a directory that is not there fails, and the line may go on without it.
+    fn can_arrive(&self, copy: &FileEffect) -> bool {
+        let (runs, place) = (&self.effects.runs, path::clean(&copy.path));
+        let directory = path::parent(&place);
+        let makes = |earlier: &FileEffect| {
+            earlier.run < copy.run
+                && earlier.run.is_some_and(|id| runs[id].invocation.program.reader == Reader::Mkdir)
+                && path::is_within(directory, &path::clean(&earlier.path))
+        };
+        Path::new(directory).is_dir()
+            || self.effects.files.iter().any(makes)
+            || self.is_scratch(directory) && runs.iter().any(|run| run.name() == "mktemp")
     }
 }
 

@@ -20,6 +20,7 @@ impl Review<'_, '_> {
         if is_tree
             && !is_whole_word
             && !file.in_script
+            && !self.is_adrift(file)
             && emptied.starts_with('/')
             && self.is_vital(&path::clean(emptied))
         {
@@ -43,6 +44,15 @@ impl Review<'_, '_> {
         }
         let verb = if file.access == Access::Delete { "deleting" } else { "overwriting" };
         self.sign(Sign::UnknownTarget, hit(verb, file, Likelihood::Certain))
+    }
+
+    /// Whether the path is written out, and all that is unknown is where the shell stood when the line began.
+    pub(in crate::judge::packs) fn is_adrift(&self, file: &FileEffect) -> bool {
+        let start = self.effects.runs.first().map(|run| &run.directory);
+        !file.remote
+            && !is_known(&file.path)
+            && is_known(file.written())
+            && start.is_none_or(|start| !is_known(start))
     }
 
     /// `> "results/$name"` and `> "$name.txt"` replace nothing where no file is named like that.
