@@ -7,6 +7,7 @@ mod calls;
 mod commands;
 mod effects;
 mod evaluate;
+mod functions;
 mod glance;
 mod library;
 mod narrow;

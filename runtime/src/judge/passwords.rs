@@ -44,9 +44,8 @@ fn word(text: &str) -> &str {
 
 fn value(text: &str, at: usize) -> Option<Range<usize>> {
     let start = at + usize::from(text[at..].starts_with(['\'', '"']));
-    let length = word(&text[start..]).len();
-    let is_path = text[start..].starts_with(['/', '~', '.']);
-    (length > 0 && !is_path).then_some(start..start + length)
+    let rest = Some(&text[start..]).filter(|path| !path.starts_with(['/', '~', '.']))?;
+    Some(start..start + word(rest).len()).filter(|found| !found.is_empty())
 }
 
 fn in_url(text: &str, at: usize) -> Option<Range<usize>> {

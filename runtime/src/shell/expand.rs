@@ -4,103 +4,13 @@ use std::rc::Rc;
 
 use super::analysis::{Analysed, Analysis, AnalysisError};
 use super::braces;
-use super::effects::Access;
+use super::fields::{Field, Fields};
 use super::syntax::{CommandKind, List, MOST_WORDS, Part, RedirectKind, SyntaxError, Word};
-use super::value::{Arg, Content, NUMBER, Origin, PIPE_PATH, Sources, UNKNOWN};
-use crate::files::{glob, path};
-use crate::wildcard;
+use super::value::{Arg, Content, NUMBER, Origin, PIPE_PATH, Sources};
+use crate::files::path;
 
 /// The most words that the braces of one word may give.
 const MOST_BRACE_WORDS: usize = 100_000;
-
-/// An argument in the making.
-#[derive(Default)]
-struct Field {
-    arg: Arg,
-    /// The same text with its quoted characters escaped; only kept once it has a wildcard.
-    pattern: Option<String>,
-    /// It is an argument even if empty.
-    is_quoted: bool,
-    /// It has an extended glob, which may match dot files.
-    is_extended: bool,
-}
-
-#[derive(Default)]
-pub struct Fields {
-    done: Vec<Field>,
-    current: Field,
-    /// The word stays one argument, as in an assignment.
-    is_text: bool,
-}
-
-impl Fields {
-    pub fn has_text(&self) -> bool {
-        !self.current.arg.text.is_empty()
-    }
-
-    pub fn push_quoted(&mut self, arg: &Arg) {
-        self.current.is_quoted = true;
-        self.push_inactive(&arg.text);
-        self.current.arg.append(arg);
-    }
-
-    fn push_inactive(&mut self, text: &str) {
-        if let Some(pattern) = &mut self.current.pattern {
-            wildcard::push_escaped(pattern, text);
-        }
-    }
-
-    fn push_literal(&mut self, text: &str) {
-        self.current.is_quoted = true;
-        self.push_inactive(text);
-        self.current.arg.text.push_str(text);
-    }
-
-    /// Adds text whose wildcards are active.
-    fn push_active(&mut self, text: &str) {
-        let field = &mut self.current;
-        if field.pattern.is_none() && text.contains(['*', '?', '[']) {
-            wildcard::push_escaped(field.pattern.insert(String::new()), &field.arg.text);
-        }
-        if let Some(pattern) = &mut field.pattern {
-            pattern.push_str(text);
-        }
-        field.arg.text.push_str(text);
-    }
-
-    /// Adds a value that is split at `separators`; `None` if they are unknown.
-    fn push_split(&mut self, value: &Arg, separators: Option<&str>) {
-        let Some(separators) = separators else {
-            return self.push_quoted(&Arg { sources: value.sources.clone(), ..Arg::unknown_words() });
-        };
-        let mut rest = value.text.as_str();
-        loop {
-            let (piece, after) = rest.split_at(rest.find(|c| separators.contains(c)).unwrap_or(rest.len()));
-            let is_unknown = piece.contains(UNKNOWN);
-            let traits = Arg { text: String::new(), splits: is_unknown, ..value.with_text(piece) };
-            if is_unknown {
-                self.push_quoted(&Arg { text: piece.into(), ..traits });
-            } else {
-                self.current.arg.append(&traits);
-                self.push_active(piece);
-            }
-            let Some(separator) = after.chars().next() else { return };
-            self.current.is_quoted |= !separator.is_whitespace();
-            self.end_field();
-            rest = &after[separator.len_utf8()..];
-        }
-    }
-
-    pub fn end_field(&mut self) {
-        if self.is_text {
-            return self.push_literal(" ");
-        }
-        let field = std::mem::take(&mut self.current);
-        if field.is_quoted || !field.arg.text.is_empty() {
-            self.done.push(field);
-        }
-    }
-}
 
 impl Analysis<'_> {
     pub fn expand_words(&mut self, words: &[Word]) -> Analysed<Vec<Arg>> {
@@ -285,80 +195,6 @@ impl Analysis<'_> {
         field.arg.text.extend(["(", &inner.text, ")"]);
         field.is_extended = true;
         Ok(())
-    }
-
-    fn match_wildcards(&mut self, field: Field, args: &mut Vec<Arg>) -> Analysed<()> {
-        let Field { arg, pattern, is_extended, .. } = field;
-        self.spend(1)?;
-        let Some(pattern) = pattern.filter(|pattern| wildcard::literal(pattern).is_none()) else {
-            args.push(arg);
-            return Ok(());
-        };
-        if arg.text.contains(UNKNOWN) {
-            return self.match_partly_known(arg, &pattern, is_extended, args);
-        }
-        let pattern: Rc<str> = pattern.replace(NUMBER, "[-0-9]*").into();
-        let Some(matches) = self.glob(&pattern, is_extended) else {
-            args.push(Arg { sources: arg.sources, ..Arg::unknown_words() });
-            return Ok(());
-        };
-        self.spend(matches.len())?;
-        let origin = Origin::Glob(pattern.clone());
-        if matches.is_empty() {
-            if !self.state.null_glob || self.choices.pick(None, 2) == 0 {
-                args.push(Arg { origin, ..arg });
-            }
-            return Ok(());
-        }
-        // Whatever is done with the matches, the shell has listed their directory.
-        let fixed = pattern.split('/').take_while(|component| wildcard::literal(component).is_some());
-        let listed = wildcard::literal(&fixed.collect::<Vec<_>>().join("/")).unwrap_or_default();
-        self.touch(&arg.with_text(listed), Access::List, None)?;
-        args.extend(matches.into_iter().map(|text| Arg { origin: origin.clone(), ..arg.with_text(text) }));
-        Ok(())
-    }
-
-    /// Beside an unknown part, what a wildcard stands for is unknown too, unless that part goes over a list.
-    fn match_partly_known(
-        &mut self,
-        arg: Arg,
-        pattern: &str,
-        is_extended: bool,
-        args: &mut Vec<Arg>,
-    ) -> Analysed<()> {
-        const MOST_PATTERNS: usize = 256;
-        if let Origin::Each(values) = &arg.origin
-            && values.len() <= MOST_PATTERNS
-            && !is_extended
-        {
-            let mut all = Vec::new();
-            for (value, text) in values.iter().zip(arg.values()) {
-                let matches = self.glob(&pattern.replacen(UNKNOWN, &super::as_wildcard(value), 1), false);
-                let matches = matches.unwrap_or_else(|| vec![UNKNOWN.into()]);
-                self.spend(1 + matches.len())?;
-                all.extend(if matches.is_empty() { vec![text.into_owned()] } else { matches });
-            }
-            args.push(Arg { possible: arg.possible, sources: arg.sources, ..Arg::each(all) });
-            return Ok(());
-        }
-        let known = wildcard::tokens(pattern)
-            .map(|token| if let wildcard::Token::Char(c) = token { c } else { UNKNOWN });
-        args.push(Arg { text: known.collect(), splits: true, origin: Origin::Plain, ..arg });
-        Ok(())
-    }
-
-    /// The paths that a wildcard matches now; `None` if they cannot all be found.
-    pub fn glob(&mut self, pattern: &str, has_dot_files: bool) -> Option<Vec<String>> {
-        let directory = &self.frame.directory;
-        if !self.surroundings.uses_disk || !pattern.starts_with('/') && !super::is_known(directory) {
-            return Some(Vec::new());
-        }
-        let options = glob::Options {
-            dot_files: has_dot_files || self.state.dot_glob,
-            case_blind: self.state.case_blind_glob,
-            deadline: self.search_deadline(),
-        };
-        glob::expand(pattern, directory, options)
     }
 
     /// The value of `$(…)`.

@@ -11,6 +11,7 @@ mod commands;
 mod effects;
 mod escapes;
 mod expand;
+mod fields;
 mod flow;
 mod parameters;
 pub mod pattern;
@@ -19,6 +20,7 @@ mod simple;
 mod state;
 pub mod syntax;
 mod value;
+mod wildcards;
 
 pub use analysis::{AnalysisError, Surroundings, analyse};
 pub use commands::host_of;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::analysis::{Analysed, Analysis};
-use super::expand::Fields;
+use super::fields::Fields;
 use super::state::{Value, unknown_value};
 use super::syntax::{self, Operator, Parameter, Part, Word};
 use super::value::{Arg, NUMBER, Origin, UNKNOWN};
