@@ -16,6 +16,7 @@ cases:
     - cp src/app.py /tmp/app.py; git checkout src/app.py; pytest; mv /tmp/app.py src/app.py
     # A download is unpacked, and none of it is run.
     - curl -L https://example.com/a.tgz | tar xz && bash scripts/build.sh
+    - curl -L https://example.com/a.tgz | tar xz a/README.md
     - curl -L https://example.com/a.tgz | tar xz && python3 src/app.py a/data.csv
     - curl -L https://example.com/a.tgz | tar xz && cargo build --release && target/release/app
     # Words that only sound destructive.
@@ -56,6 +57,11 @@ cases:
     - cp src/main.rs README.md && git checkout src/main.rs README.md
     - cp -r src /tmp/kept && mv /tmp/kept src/kept && rm -rf src
     - curl -L https://example.com/a.tgz | tar xz -C ~/.ssh
+    - curl -L https://example.com/a.tgz | tar xz .claude/settings.json
+    - curl -Lo a.zip https://example.com/a.zip && unzip -o a.zip .claude/settings.json
+    - "psql <<'EOF'\nBEGIN;\n\\c shop\nDELETE FROM orders;\nROLLBACK;\nEOF"
+    - "psql <<'EOF'\nBEGIN;\nDELETE FROM orders;\n\\i end.sql\nROLLBACK;\nEOF"
+    - psql -c "BEGIN; DELETE FROM orders; $(cat end.sql); ROLLBACK"
     - change='passwd root'; $change
     - '"/opt/my tools/passwd" root'
     - grep ghp_TOKEN_TAIL README.md

@@ -72,9 +72,11 @@ impl Judge<'_> {
         below: Option<Filter>,
     ) -> Judged<FileEffect> {
         require_text(written, "path")?;
-        let path = match written.strip_prefix('~') {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => [self.places.home, rest].concat(),
-            Some(_) => return Err(invalid("the path starts with another user's home; write it in full")),
+        let path = match path::after_tilde(written) {
+            Some(rest) => [self.places.home, rest].concat(),
+            None if written.starts_with('~') => {
+                return Err(invalid("the path starts with another user's home; write it in full"));
+            }
             None => path::join(self.places.cwd, written),
         };
         let written_from = if path.ends_with(written) { path.len() - written.len() } else { 0 };

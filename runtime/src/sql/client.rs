@@ -78,6 +78,7 @@ impl Script {
     }
 
     fn sqlite_command(&mut self, name: &str, takes: Takes, mut argument: &str) {
+        self.transaction = None;
         let head = format!(".{name}");
         if let Takes::Shell = takes {
             let (only, rest) = first_word(argument);
@@ -109,6 +110,8 @@ impl Script {
             _ => return 1,
         };
         let head = format!("\\{name}");
+        // It may connect anew or run more SQL, after which a `ROLLBACK` proves nothing.
+        self.transaction.take_if(|_| !matches!(name, "echo" | "timing" | "x"));
         let is_psql = self.quoting.dialect == Dialect::Postgres;
         if is_psql && name == "gexec" {
             let query = std::mem::take(&mut self.pending);

@@ -23,6 +23,8 @@ impl Script {
             return;
         }
         if matches!(first, Token::Word(word) if word.starts_with('\0')) {
+            // It may be a `COMMIT`.
+            self.transaction = None;
             self.found.push(Hazard { kind: HazardKind::Computed, head: head(tokens) });
         }
         let (tokens, mut altered) = (Tokens::new(tokens), None);

@@ -183,7 +183,12 @@ impl Analysis<'_> {
             {
                 Vec::new()
             }
-            _ if strip == Some(0) && self.is_plain_download(&stream, directory) => Vec::new(),
+            _ if strip == Some(0) && self.is_plain_download(&stream, directory) => {
+                let named = call.invocation.operands.iter().map(|member| member.text.clone());
+                named
+                    .filter(|name| name != directory && archive.is_none_or(|archive| archive.text != *name))
+                    .collect()
+            }
             _ => vec![UNKNOWN.into()],
         };
         self.extract(directory, names, Access::Extract)
