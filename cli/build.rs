@@ -4,6 +4,7 @@
 //! `bench/profile-hook` writes the list. A stale one costs time and nothing else.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 const LIST: &str = "hot-sections.txt";
@@ -28,6 +29,10 @@ fn main() {
     } else if !setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
         // Relocating the tables of every other command would cost a hook call dozens of page faults.
         link_with("-no-pie");
+        if has_static_unwinder() {
+            // Loading the shared one takes a tenth of a call.
+            println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+        }
     }
     let [script, map] = ["hook.ld", "hook.map"].map(|name| Path::new(&setting("OUT_DIR")).join(name));
     fs::write(&script, layout(is_musl)).expect("cannot write the linker script");
@@ -49,6 +54,13 @@ fn layout(is_musl: bool) -> String {
          SECTIONS {{ .rodata.hook : {{\n{constants}\n}} }} INSERT BEFORE {next};\n\
          SECTIONS {{ .bss.large (NOLOAD) : {{ *(.bss.*9ALLOCATOR*) *(.bss.*7signals5STACK*) }} }} INSERT AFTER .bss;\n"
     )
+}
+
+/// The compiler gives the bare name back if it has no such file.
+fn has_static_unwinder() -> bool {
+    let is_usual_linker = setting("HOST") == setting("TARGET") && setting("RUSTC_LINKER").is_empty();
+    let found = Command::new("cc").arg("-print-file-name=libgcc_eh.a").output();
+    is_usual_linker && found.is_ok_and(|found| found.stdout.starts_with(b"/"))
 }
 
 fn setting(name: &str) -> String {

@@ -89,7 +89,8 @@ fn entropy(bytes: &[u8]) -> f32 {
         counts[usize::from(byte & 0x7f)] += 1;
     }
     let shares = counts.iter().filter(|&&count| count > 0).map(|&count| count as f32 / bytes.len() as f32);
-    shares.map(|share| -share * share.log2()).sum()
+    // The system's `log2` would have a dynamic build load one more library for every call.
+    shares.map(|share| -share * libm::log2f(share)).sum()
 }
 
 /// Tells generated values from names: these keep switching between digits, capitals and small letters.
