@@ -112,9 +112,10 @@ fn main() -> Result<()> {
     println!("\n{rounds} rounds; every cyberboar call is audited");
     if options.agents {
         let hooks = typical.iter().flat_map(|hook| Agent::ALL.map(|agent| hook.serving(agent)));
-        return beside_peer(peer.as_ref(), hooks, &AGENT_CALLS, rounds);
+        return beside_peer(peer.as_ref(), hooks, &AGENT_CALLS, rounds).map(drop);
     }
-    beside_peer(peer.as_ref(), stage.empty_programs()?.into_iter().chain(contestants), &CALLS, rounds)?;
+    let medians =
+        beside_peer(peer.as_ref(), stage.empty_programs()?.into_iter().chain(contestants), &CALLS, rounds)?;
     let scaling: Vec<_> = scaling.into_iter().flatten().collect();
     for call in CALLS {
         let figures = race::run(&scaling, call, rounds)?;
@@ -122,30 +123,39 @@ fn main() -> Result<()> {
             (row % 2 == 1).then(|| own / figures[row - 1].median)
         });
     }
-    options.chart.map_or(Ok(()), |file| draw(typical, peer, rounds, &file))
+    options.chart.map_or(Ok(()), |file| draw(&medians, &file))
 }
 
+/// Returns each one's name and median on the first call.
 fn beside_peer(
     peer: Option<&Contestant>,
     others: impl Iterator<Item = Contestant>,
     calls: &[Call],
     rounds: usize,
-) -> Result<()> {
+) -> Result<Vec<(String, f64)>> {
     let all: Vec<_> = peer.cloned().into_iter().chain(others).collect();
+    let mut medians = Vec::new();
     for &call in calls {
         let figures = race::run(&all, call, rounds)?;
         report(call, "ptuf/this", &all, &figures, |_, own| peer.map(|_| figures[0].median / own));
+        if medians.is_empty() {
+            medians.extend(all.iter().zip(figures).map(|(one, figures)| (one.name.clone(), figures.median)));
+        }
     }
-    Ok(())
+    Ok(medians)
 }
 
-fn draw(mut hooks: Vec<Contestant>, peer: Option<Contestant>, rounds: usize, file: &Path) -> Result<()> {
-    const LABELS: [&str; 3] = ["CyberBoar, release", "CyberBoar, cargo install", "ptuf"];
-    hooks.extend(peer);
-    ensure!(hooks.len() == LABELS.len(), "--chart needs two builds and ptuf");
-    let figures = race::run(&hooks, CALLS[0], rounds)?;
-    let bar = |row: usize| Bar { label: LABELS[row], micros: figures[row].median, is_ours: row < 2 };
-    let svg = chart::svg("One hook call on git status, from spawn to exit", &[0, 1, 2].map(bar));
+fn draw(medians: &[(String, f64)], file: &Path) -> Result<()> {
+    let bar = |label, name: &str| {
+        let row = medians.iter().find(|row| row.0 == name).context("--chart needs two builds and ptuf")?;
+        anyhow::Ok(Bar { label, micros: row.1, is_ours: name != "ptuf" })
+    };
+    let bars = [
+        bar("CyberBoar, release", &format!("build 1, {TYPICAL}"))?,
+        bar("CyberBoar, cargo install", &format!("build 2, {TYPICAL}"))?,
+        bar("ptuf", "ptuf")?,
+    ];
+    let svg = chart::svg("One hook call on git status, from spawn to exit", &bars);
     std::fs::write(file, svg).with_context(|| format!("cannot write {}", file.display()))
 }
 

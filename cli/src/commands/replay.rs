@@ -19,6 +19,7 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args<'_>) -> Result<Status> {
+    crate::process::expect_short_run();
     let path = args.needed_path(&POLICY)?;
     let home = args.path(&HOME).map(absolute).transpose()?.or_else(std::env::home_dir).unwrap_or_default();
     let surroundings = probe::surroundings(&home, &home, Some(path))?;

@@ -3,11 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
 use std::ptr;
-
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::spares::{GRAIN, Spares};
+use super::spares::{self, GRAIN};
 
 /// Several times what an ordinary hook call needs. Pages that are never touched cost nothing.
 const ORDINARY: usize = 256 << 10;
@@ -17,6 +16,10 @@ const RESERVE: usize = 256 << 10;
 const WHOLE: usize = ORDINARY + WIDE + RESERVE;
 const HUGE_PAGE: usize = 2 << 20;
 
+/// The only one, since a spare piece does not say whose it is.
+#[global_allocator]
+pub static ALLOCATOR: Arena = Arena::new();
+
 /// Hands out consecutive pieces of a static block. The latest piece and small ones can be reused.
 #[repr(C)]
 pub struct Arena {
@@ -24,7 +27,6 @@ pub struct Arena {
     /// How much of the block beyond [`ORDINARY`] may be used.
     opened: AtomicUsize,
     may_widen: AtomicBool,
-    spares: Spares,
     block: UnsafeCell<[u8; WHOLE]>,
 }
 
@@ -33,12 +35,11 @@ pub struct Arena {
 unsafe impl Sync for Arena {}
 
 impl Arena {
-    pub const fn new() -> Self {
+    const fn new() -> Self {
         Self {
             used: AtomicUsize::new(0),
             opened: AtomicUsize::new(0),
             may_widen: AtomicBool::new(false),
-            spares: Spares::new(),
             block: UnsafeCell::new([0; WHOLE]),
         }
     }
@@ -83,7 +84,7 @@ impl Arena {
     fn claim(&self, layout: Layout) -> Option<*mut u8> {
         let (base, size, align) = (self.start().addr(), rounded(layout.size()), layout.align().max(GRAIN));
         if align == GRAIN
-            && let Some(spare) = self.spares.take(size)
+            && let Some(spare) = spares::take(size)
         {
             return Some(spare);
         }
@@ -101,7 +102,10 @@ impl Arena {
 
     /// Succeeds only for the latest piece.
     fn move_end(&self, from: usize, to: usize) -> bool {
-        to <= self.limit() && self.used.compare_exchange(from, to, AcqRel, Relaxed).is_ok()
+        // Looking first spares the threads a fight over this word.
+        to <= self.limit()
+            && self.used.load(Relaxed) == from
+            && self.used.compare_exchange(from, to, AcqRel, Relaxed).is_ok()
     }
 }
 
@@ -128,9 +132,9 @@ unsafe impl GlobalAlloc for Arena {
 
     unsafe fn dealloc(&self, piece: *mut u8, layout: Layout) {
         match self.offset_of(piece) {
-            Some(offset) if self.move_end(offset + rounded(layout.size()), offset) => {}
             // SAFETY: the piece was claimed with at least this size, and its owner is done with it.
-            Some(_) => unsafe { self.spares.keep(piece, rounded(layout.size())) },
+            Some(_) if unsafe { spares::keep(piece, rounded(layout.size())) } => {}
+            Some(offset) => _ = self.move_end(offset + rounded(layout.size()), offset),
             // SAFETY: the piece came from `System` with this layout.
             None => unsafe { System.dealloc(piece, layout) },
         }
@@ -166,49 +170,36 @@ mod tests {
         std::thread::scope(|scope| (0..4).for_each(|seed| _ = scope.spawn(move || churn(seed))));
     }
 
-    #[test]
-    fn a_freed_piece_is_used_again() {
-        static ARENA: Arena = Arena::new();
-        let layout = Layout::new::<[u8; 40]>();
-        // SAFETY: the piece is released once.
-        unsafe {
-            let (first, _later) = (ARENA.alloc(layout), ARENA.alloc(layout));
-            ARENA.dealloc(first, layout);
-            assert_eq!(ARENA.alloc(Layout::new::<[u8; 33]>()), first);
-        }
-    }
-
     fn churn(seed: u64) {
-        static ARENA: Arena = Arena::new();
         let mut random = fastrand::Rng::with_seed(seed);
         let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
         let (mut inside, mut outside) = (0, 0);
         for round in 0..20_000 {
             if round == 10_000 {
-                ARENA.allow_widening();
+                ALLOCATOR.allow_widening();
             }
             let size = random.usize(1..3000);
             // SAFETY: every piece is used within its layout and released at most once.
             unsafe {
                 let (piece, layout) = if live.is_empty() || random.bool() {
                     let layout = Layout::from_size_align(size, 1 << random.u8(0..9)).unwrap();
-                    let piece = ARENA.alloc_zeroed(layout);
+                    let piece = ALLOCATOR.alloc_zeroed(layout);
                     assert!(std::slice::from_raw_parts(piece, size).iter().all(|&byte| byte == 0));
                     (piece, layout)
                 } else {
                     let index = if random.bool() { live.len() - 1 } else { random.usize(..live.len()) };
                     let (piece, layout, fill) = live.remove(index);
                     if random.bool() {
-                        ARENA.dealloc(piece, layout);
+                        ALLOCATOR.dealloc(piece, layout);
                         continue;
                     }
-                    let piece = ARENA.realloc(piece, layout, size);
+                    let piece = ALLOCATOR.realloc(piece, layout, size);
                     let kept = std::slice::from_raw_parts(piece, size.min(layout.size()));
                     assert!(kept.iter().all(|&byte| byte == fill));
                     (piece, Layout::from_size_align(size, layout.align()).unwrap())
                 };
                 assert_eq!(piece.addr() % layout.align(), 0);
-                *(if ARENA.offset_of(piece).is_some() { &mut inside } else { &mut outside }) += 1;
+                *(if ALLOCATOR.offset_of(piece).is_some() { &mut inside } else { &mut outside }) += 1;
                 let fill = random.u8(1..);
                 piece.write_bytes(fill, size);
                 live.push((piece, layout, fill));

@@ -23,10 +23,8 @@ use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+use arena::ALLOCATOR;
 pub use boot::Boot;
-
-#[global_allocator]
-static ALLOCATOR: arena::Arena = arena::Arena::new();
 
 #[cfg_attr(not(test), unsafe(no_mangle))]
 #[cfg_attr(test, expect(dead_code, reason = "the test harness has its own entry"))]
