@@ -73,6 +73,7 @@ fn log_is_clean(spec: &str) {
         sandbox.bash(&format!("echo {start}''{end}")),
         sandbox.bash(&format!("echo {} {token}", "a ".repeat(2035))),
         sandbox.bash(&format!("printf {start} > a; printf {end} >> a")),
+        sandbox.bash(&format!("grep {} {}", &token[..4], &token[4..])),
         sandbox.payload("WebSearch", json!({"query": "private words"})),
         sandbox.bash("PGPASSWORD=hunter2 psql postgres://me:hunter2@db/shop -c 'DROP TABLE a'"),
         sandbox.payload("WebFetch", json!({"url": "https://me:hunter2@a.example/"})),

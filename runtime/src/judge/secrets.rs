@@ -21,6 +21,10 @@ impl Judge<'_> {
                 .or_else(|| scan_expanded(effects, ignore, |run| !is_search(run)))
                 .or_else(|| pieces::in_line(line, ignore))
         });
+        // A search is not stopped for what its operands spell together, but the log must not keep it.
+        let has_operands_to_join = effects.runs.iter().any(|run| run.words.len() > 2 && is_search(run));
+        self.findings.holds_secret |=
+            has_operands_to_join && scan_expanded(effects, &[], is_search).is_some();
     }
 
     pub(super) fn text_secrets(&mut self, text: &str, place: &str) {
